@@ -24,5 +24,10 @@ export default defineConfig(
     files: ["**/*.svelte", "**/*.svelte.ts"],
     languageOptions: { parserOptions: { parser: ts.parser, svelteConfig } },
   },
+  {
+    // French puts a no-break space before some punctuation.
+    files: ["src/text/fr/*"],
+    rules: { "no-irregular-whitespace": ["error", { skipTemplates: true }] },
+  },
   { files: ["*.config.*"], extends: [ts.configs.disableTypeChecked] },
 );

@@ -38,7 +38,7 @@ pub use setup::{
 };
 pub use state::{AgentState, AgentStatus, Channel, Language, Preferences, Snapshot, Status, Theme};
 pub use window::{FromPage, ToPage};
-pub use wording::label;
+pub use wording::{label, label_with, set_label_language};
 
 /// The form in which names of agents and channels are compared: no leading `#` or `@`, lower case.
 pub fn name_key(name: &str) -> String {

@@ -42,6 +42,8 @@ pub enum ToPage {
     Disconnected(Problem),
     /// From the runtime.
     Frame(Frame),
+    /// The system's languages, such as `fr-CA`, in the person's order.
+    Languages(Vec<String>),
     /// The popover is on screen. The page focuses the composer and subscribes again.
     Shown,
     /// The popover is off screen.

@@ -1,11 +1,11 @@
-//! Reads the one table of sentences, which the page uses too.
+//! Reads the tables of sentences, which the page uses too. Problems are worded in English here.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, PoisonError, RwLock};
 
 use serde::Deserialize;
 
-use super::Problem;
+use super::{Language, Problem};
 
 #[derive(Default, Deserialize)]
 struct Table {
@@ -19,19 +19,55 @@ struct Entry {
     hint: String,
 }
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    serde_json::from_str(include_str!("../../resources/messages/en.json")).unwrap_or_default()
-});
+fn table(json: &str) -> Table {
+    serde_json::from_str(json).unwrap_or_default()
+}
 
-/// A text of the tray or its menus, or `key` itself if the table lacks it.
+static ENGLISH: LazyLock<Table> =
+    LazyLock::new(|| table(include_str!("../../resources/messages/en.json")));
+static FRENCH: LazyLock<Table> =
+    LazyLock::new(|| table(include_str!("../../resources/messages/fr.json")));
+static KOREAN: LazyLock<Table> =
+    LazyLock::new(|| table(include_str!("../../resources/messages/ko.json")));
+
+/// A process has one tray, so its labels have one language.
+static LABELS: RwLock<&LazyLock<Table>> = RwLock::new(&ENGLISH);
+
+/// Has [`label`] answer in `language`, or for `Auto` in the first of the `system`'s that there is.
+pub fn set_label_language(language: Language, system: &[String]) {
+    *LABELS.write().unwrap_or_else(PoisonError::into_inner) = table_for(language, system);
+}
+
+fn table_for(language: Language, system: &[String]) -> &'static LazyLock<Table> {
+    let of_tag = |tag: &String| match tag.split(['-', '_', '.']).next()? {
+        "en" => Some(&ENGLISH),
+        "fr" => Some(&FRENCH),
+        "ko" => Some(&KOREAN),
+        _ => None,
+    };
+    match language {
+        Language::Auto => system.iter().find_map(of_tag).unwrap_or(&ENGLISH),
+        Language::En => &ENGLISH,
+        Language::Fr => &FRENCH,
+        Language::Ko => &KOREAN,
+    }
+}
+
+/// A text of the tray, its menus or a notification, or `key` itself if the table lacks it.
 pub fn label(key: &str) -> &str {
-    TABLE.labels.get(key).map_or(key, String::as_str)
+    let table: &'static Table = *LABELS.read().unwrap_or_else(PoisonError::into_inner);
+    table.labels.get(key).map_or(key, String::as_str)
+}
+
+/// A [`label`] with its `{placeholders}` filled.
+pub fn label_with(key: &str, values: &[(&str, &str)]) -> String {
+    fill(label(key), &values.iter().map(|&(name, value)| (name.into(), value.into())).collect())
 }
 
 /// The title and hint of `problem`. One that the table does not know is shown as it is.
 pub(super) fn sentences(problem: &Problem) -> (String, String) {
     let code = serde_json::to_value(problem.code).unwrap_or_default();
-    match code.as_str().and_then(|code| TABLE.problems.get(code)) {
+    match code.as_str().and_then(|code| ENGLISH.problems.get(code)) {
         Some(entry) => (fill(&entry.title, &problem.params), fill(&entry.hint, &problem.params)),
         None => (problem.details.clone(), String::new()),
     }
@@ -62,9 +98,20 @@ mod tests {
         let mut codes: Vec<_> = union.split(" | ").map(|code| code.trim_matches('"')).collect();
         codes.retain(|code| *code != "other");
         codes.sort_unstable();
-        let mut known: Vec<_> = TABLE.problems.keys().map(String::as_str).collect();
+        let mut known: Vec<_> = ENGLISH.problems.keys().map(String::as_str).collect();
         known.sort_unstable();
         assert_eq!(codes, known);
+    }
+
+    #[test]
+    fn labels_follow_the_preference_and_then_the_system() {
+        let quit = |language, system: &[&str]| {
+            let system: Vec<_> = system.iter().map(|tag| tag.to_string()).collect();
+            table_for(language, &system).labels["menu.quit"].as_str()
+        };
+        assert_eq!(quit(Language::Auto, &["de-DE", "fr-CA", "en"]), "Quitter");
+        assert_eq!(quit(Language::Auto, &["kok-IN", "C"]), "Quit");
+        assert_eq!(quit(Language::Ko, &["fr"]), "종료");
     }
 
     #[test]

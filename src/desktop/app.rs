@@ -25,12 +25,13 @@ use crate::summary::Summary;
 use crate::tray::Tray;
 use crate::visibility::{Change, Input};
 use crate::wake::{Departure, Wake, Waker};
-use crate::{configurations, dialogs, instance, opener, platform};
+use crate::{configurations, dialogs, instance, language, opener, platform};
 
 type Target = EventLoopWindowTarget<Wake>;
 
 /// Runs the app until the process ends, with the popover open at first if `show`.
 pub fn run(paths: Paths, show: bool) -> ! {
+    language::choose(Default::default());
     let mut event_loop = EventLoopBuilder::with_user_event().build();
     platform::prepare(&mut event_loop);
     let waker = Waker::new(&event_loop);
@@ -193,7 +194,10 @@ impl App {
 
     fn hear(&mut self, message: FromPage) {
         match message {
-            FromPage::Ready => self.popover.page_loaded(),
+            FromPage::Ready => {
+                self.popover.page_loaded();
+                self.popover.page.send(&ToPage::Languages(language::of_system()));
+            }
             FromPage::Request(request) => {
                 let id = request.id;
                 if let Err(problem) = self.connection.send(request) {
@@ -248,6 +252,11 @@ impl App {
                 Theme::Light => Some(tao::window::Theme::Light),
                 Theme::Dark => Some(tao::window::Theme::Dark),
             });
+        }
+        if summary.preferences.language != self.summary.preferences.language {
+            language::choose(summary.preferences.language);
+            self.menu.relabel();
+            self.tray.redraw();
         }
         self.hotkey.set(summary.preferences.hotkey.as_deref());
         self.notify(&summary.notices);

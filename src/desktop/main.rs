@@ -9,6 +9,7 @@ mod connection;
 mod dialogs;
 mod hotkey;
 mod instance;
+mod language;
 mod menu;
 mod notices;
 mod opener;

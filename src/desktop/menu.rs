@@ -39,6 +39,8 @@ impl MenuFacts {
 /// The menu, and the items that change.
 pub struct TrayMenu {
     pub root: Menu,
+    /// An id is the key of the item's text.
+    fixed: Vec<MenuItem>,
     switch: Submenu,
     files: Vec<(CheckMenuItem, PathBuf)>,
     login: CheckMenuItem,
@@ -46,9 +48,14 @@ pub struct TrayMenu {
 }
 
 impl TrayMenu {
-    /// The menu, before any facts are known. A fixed item's id is the key of its text.
+    /// The menu, before any facts are known.
     pub fn new() -> Result<Self> {
-        let item = |key| MenuItem::with_id(key, label(key), true, None);
+        let mut fixed = Vec::new();
+        let mut item = |key| {
+            let item = MenuItem::with_id(key, label(key), true, None);
+            fixed.push(item.clone());
+            item
+        };
         let switch = Submenu::with_items(
             label("menu.switch_configuration"),
             true,
@@ -66,7 +73,14 @@ impl TrayMenu {
             // The predefined Quit would end the process and leave the runtime running.
             &item("menu.quit"),
         ])?;
-        Ok(Self { root, switch, files: Vec::new(), login, starts_at_login: false })
+        Ok(Self { root, fixed, switch, files: Vec::new(), login, starts_at_login: false })
+    }
+
+    /// Words the items again, after a change of language.
+    pub fn relabel(&self) {
+        self.fixed.iter().for_each(|item| item.set_text(label(item.id().as_ref())));
+        self.switch.set_text(label("menu.switch_configuration"));
+        self.login.set_text(label("menu.start_at_login"));
     }
 
     /// Lists and ticks what is true, which also undoes the tick that a click sets by itself.

@@ -2,7 +2,7 @@
 //!
 //! A channel has one notification at most, so that an agent with twenty questions does not fill the screen.
 
-use sidekicks::api::{Question, label};
+use sidekicks::api::{Question, label_with};
 
 /// No system shows more of a notification than this.
 const MAX_BODY_CHARS: usize = 200;
@@ -37,7 +37,10 @@ impl Notice {
         Self {
             question: id.clone(),
             channel: channel.clone(),
-            title: one_line(&format!("{agent} {} #{channel}", label("notification.question"))),
+            title: one_line(&label_with(
+                "notification.question",
+                &[("agent", agent), ("channel", channel)],
+            )),
             body: one_line(&body),
         }
     }

@@ -56,9 +56,14 @@ impl Tray {
 
     /// Shows `state`, in the picture and in words.
     pub fn set_state(&mut self, state: IconState) {
-        if std::mem::replace(&mut self.state, state) != state
-            && let Some(Err(error)) = self.icon.as_ref().map(|icon| redraw(icon, state))
-        {
+        if std::mem::replace(&mut self.state, state) != state {
+            self.redraw();
+        }
+    }
+
+    /// Shows the state again, in the present language.
+    pub fn redraw(&self) {
+        if let Some(Err(error)) = self.icon.as_ref().map(|icon| redraw(icon, self.state)) {
             tracing::warn!(%error, "the icon cannot be changed");
         }
     }

@@ -906,7 +906,7 @@ export type Theme = "system" | "light" | "dark";
 /**
  * Given to the page in batches, through `window.sidekicks.receive([...])`.
  */
-export type ToPage = "connected" | { "disconnected": Problem } | { "frame": Frame } | "shown" | "hidden" | { "folder_picked": string | null } | { "open_channel": string } | { "failed": Problem };
+export type ToPage = "connected" | { "disconnected": Problem } | { "frame": Frame } | { "languages": Array<string> } | "shown" | "hidden" | { "folder_picked": string | null } | { "open_channel": string } | { "failed": Problem };
 
 /**
  * A tool call, as far as it is known.

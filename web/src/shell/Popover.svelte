@@ -12,6 +12,7 @@
   import WaitingElsewhere from "../questions/WaitingElsewhere.svelte";
   import type { App } from "../state/app.svelte";
   import { setApp } from "../state/context";
+  import { speak, spoken, t } from "../text/language.svelte";
   import NoAgents from "../welcome/NoAgents.svelte";
   import Welcome from "../welcome/Welcome.svelte";
   import Announcer from "./Announcer.svelte";
@@ -31,6 +32,9 @@
     const system = systemIsDark.current ? "dark" : "light";
     document.documentElement.dataset.theme = theme === "system" ? system : theme;
   });
+
+  $effect(() => void speak(spoken(app.live.preferences.language, app.systemLanguages)));
+  $effect(() => void (document.documentElement.lang = t.locale));
 
   $effect(() => {
     document.documentElement.toggleAttribute("data-hidden", !app.showing);

@@ -55,6 +55,8 @@ export class App {
   away = $state.raw<Problem | null>(null);
   /** Set while the popover is on screen. Each showing makes a new object. */
   showing = $state.raw<{ since: number } | null>(null);
+  /** In the person's order, as the window reports them. */
+  systemLanguages = $state.raw<readonly string[]>([]);
   /** Why the person's last action failed. */
   failure = $state.raw<Problem | null>(null);
   panel = $state.raw<Panel | null>(null);
@@ -197,6 +199,7 @@ export class App {
       this.panel = null;
     } else if ("frame" in message) this.#receiveFrame(message.frame);
     else if ("failed" in message) this.failure = message.failed;
+    else if ("languages" in message) this.systemLanguages = message.languages;
     else if ("open_channel" in message) this.open(message.open_channel);
     else if ("folder_picked" in message) this.#setFolder(message.folder_picked);
     else {

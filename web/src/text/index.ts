@@ -1,4 +1,1 @@
-import { en, type Texts } from "./en";
-
-/** The texts in the language on screen. */
-export const t: Texts = en;
+export { t, type Texts } from "./language.svelte";

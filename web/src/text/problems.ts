@@ -1,4 +1,3 @@
-import { problems } from "../../../resources/messages/en.json";
 import type { Code, Problem } from "../api/types";
 import { t } from ".";
 
@@ -13,21 +12,26 @@ export interface Wording {
 
 type Sentences = Pick<Wording, "title" | "hint">;
 
-const TABLE: Partial<Record<Code, Sentences>> = problems satisfies Record<
-  Exclude<Code, "other">,
-  Sentences
->;
+/** These parameters are English prose. A translation leaves them out, and they join the details. */
+const UNTRANSLATED = ["reason", "suggestion"];
+
+function table(): Partial<Record<Code, Sentences>> {
+  return t.messages.problems satisfies Record<Exclude<Code, "other">, Sentences>;
+}
 
 /** The sentences for `problem`. One that the table does not know is shown as it is. */
 export function wording({ code, params, details }: Problem): Wording {
-  const entry = TABLE[code];
+  const entry = table()[code];
   if (!entry) {
     return { title: details || t.problem.unknown, hint: "", details: "", opensWithName: false };
   }
+  const unsaid = UNTRANSLATED.filter((name) => !(entry.title + entry.hint).includes(`{${name}}`))
+    .map((name) => params[name] ?? "")
+    .filter((prose) => !details.includes(prose));
   return {
     title: fill(entry.title, params),
     hint: fill(entry.hint, params),
-    details,
+    details: [...unsaid, details].filter(Boolean).join("\n"),
     opensWithName: entry.title.startsWith("{agent}"),
   };
 }

@@ -1,0 +1,17 @@
+export const composer = {
+  label: "Message",
+  placeholder: (channel: string) => `Message #${channel}`,
+  placeholderWithMentions: (channel: string) => `Message #${channel}, or @ someone`,
+  to: "To",
+  stranger: (agent: string, channel: string) => `${agent} isn't in #${channel}`,
+  nobody: "Nobody here to answer",
+  mentions: "Members to mention",
+  everyone: "Everyone in this channel",
+  commands: (agent: string) => `Commands of ${agent}`,
+  noCommands: (agent: string) => `${agent} has no commands.`,
+  queue: "Queued messages",
+  queuedFor: (agents: string) => `Queued for ${agents}`,
+  unqueue: "Remove from the queue",
+  send: "Send",
+  stop: "Stop",
+};

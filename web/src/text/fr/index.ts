@@ -1,0 +1,8 @@
+export { default as messages } from "../../../../resources/messages/fr.json";
+export * from "./agents";
+export * from "./channels";
+export * from "./composer";
+export * from "./conversation";
+export * from "./questions";
+export * from "./shell";
+export * from "./welcome";
