@@ -12,6 +12,7 @@ pub mod cli;
 pub mod config;
 pub mod events;
 pub mod files;
+pub mod git;
 pub mod https;
 pub mod ipc;
 pub mod json;

@@ -102,6 +102,14 @@ impl ShellEnvironment {
         Some(value.to_string_lossy().into_owned())
     }
 
+    /// Every variable, as [`Self::variable`] gives it. Where a name comes twice, the later value holds.
+    pub fn variables(&self) -> impl Iterator<Item = (&OsStr, &OsStr)> {
+        let all = self.login.iter().chain(self.own.iter());
+        let all = all.map(|(name, value)| (name.as_os_str(), value.as_os_str()));
+        all.filter(|(name, _)| *name != login::PROBE_VARIABLE)
+            .chain([("PATH".as_ref(), self.path())])
+    }
+
     /// The executable that `command` names: a path, or a name on [`Self::path`].
     pub fn find_program(&self, command: &str) -> Option<PathBuf> {
         let folder = std::env::current_dir().unwrap_or_else(|_| "/".into());

@@ -18,7 +18,7 @@ const FLOORS: &[&[&str]] = &[
     &["turns"],
     &["agents", "builtin"],
     &["approvals", "models"],
-    &["config", "store", "events", "ipc"],
+    &["config", "store", "events", "git", "ipc"],
     &["logs"],
     &["shell_path", "secrets", "autostart", "awake"],
     &["api", "files", "https", "json", "paths", "process"],
