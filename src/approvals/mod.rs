@@ -3,6 +3,7 @@
 mod form;
 mod grants;
 mod scope;
+mod unattended;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -12,6 +13,7 @@ use tokio::sync::mpsc::UnboundedSender;
 
 pub use grants::Grants;
 pub use scope::Proposal;
+pub use unattended::{AllowList, Doubt, judge};
 
 use crate::api::{
     Answer, Asks, Code, Decider, Decision, Event, MessageId, Outcome, Problem, Question, Rule,
