@@ -1,10 +1,12 @@
-//! Reads and replaces the person's files on behalf of an agent.
+//! Reads and replaces the person's files, and tells what they hold.
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
 const MAX_FILE_BYTES: u64 = 8 << 20;
+/// A PDF may be all ASCII, and is no text for that.
+const PDF: &[u8] = b"%PDF-";
 
 /// The bytes of a regular file of at most 8 MB. Looks before it opens, since opening a pipe would wait for ever.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
@@ -46,4 +48,41 @@ pub fn replace_if(
         if wanted { fs::rename(&draft, path) } else { fs::remove_file(&draft) }.map(|()| wanted)
     });
     written.inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+/// The media type of a picture that models and web views take.
+pub fn image_type(bytes: &[u8]) -> Option<&'static str> {
+    match bytes {
+        [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
+        [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
+        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some("image/gif"),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
+        _ => None,
+    }
+}
+
+/// The text in a file that is UTF-8, or says by a byte-order mark what else it is. No encoding is guessed.
+pub fn text(bytes: &[u8]) -> Option<String> {
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    let is_text = !is_damaged && !text.contains('\0') && !bytes.starts_with(PDF);
+    is_text.then(|| text.into_owned())
+}
+
+/// By the content where that tells, or else by the name.
+pub fn media_type(name: &str, bytes: &[u8]) -> &'static str {
+    let extension = name.rsplit_once('.').map(|(_, it)| it.to_lowercase()).unwrap_or_default();
+    image_type(bytes).unwrap_or_else(|| match extension.as_str() {
+        _ if bytes.starts_with(PDF) => "application/pdf",
+        "avif" => "image/avif",
+        "bmp" => "image/bmp",
+        "heic" | "heif" => "image/heic",
+        "tif" | "tiff" => "image/tiff",
+        "svg" => "image/svg+xml",
+        "csv" => "text/csv",
+        "html" | "htm" => "text/html",
+        "json" => "application/json",
+        "md" => "text/markdown",
+        _ if extension == "txt" || text(bytes).is_some() => "text/plain",
+        _ => "application/octet-stream",
+    })
 }

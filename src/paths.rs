@@ -13,6 +13,9 @@ pub const CONFIG_VARIABLE: &str = "SIDEKICKS_CONFIG";
 /// Names the data folder.
 pub const HOME_VARIABLE: &str = "SIDEKICKS_HOME";
 
+/// The folder of attached files, inside that of the database.
+pub const ATTACHMENTS: &str = "attachments";
+
 /// macOS allows 104 bytes with the terminator, and Linux a few more.
 const MAX_SOCKET_PATH: usize = 103;
 
@@ -69,6 +72,18 @@ impl Paths {
     /// The folder of the database.
     pub fn store(&self) -> PathBuf {
         self.instance.join("store")
+    }
+
+    /// The folder of the copies of attached files.
+    pub fn attachments(&self) -> PathBuf {
+        self.store().join(ATTACHMENTS)
+    }
+
+    /// The copy that `place` names, by its absolute path or its `file:` address. Never a folder of them.
+    pub fn attached_file(&self, place: &Path) -> Option<PathBuf> {
+        let address = place.to_str().and_then(|text| url::Url::parse(text).ok());
+        let path = address.and_then(|it| it.to_file_path().ok()).unwrap_or_else(|| place.into());
+        confine(&self.attachments(), &path).filter(|real| path.is_absolute() && real.is_file())
     }
 
     /// The folder of the logs.

@@ -2,6 +2,7 @@
 //!
 //! ACP's types end here. The rest of the runtime sees a [`Lease`], a [`Session`], a [`Prompt`] and its [`Update`]s.
 
+mod block;
 mod board;
 mod child;
 mod connection;
@@ -24,6 +25,7 @@ mod translate;
 mod wire_log;
 mod workspace;
 
+pub use block::{Block, Packer};
 pub use child::Host;
 pub use lease::Lease;
 pub use pool::Pool;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use agent_client_protocol_schema::v1::{self as acp, AGENT_METHOD_NAMES};
 use tokio::sync::mpsc;
 
+use super::block::Block;
 use super::session::Session;
 use super::translate::Update;
 use super::workspace::Workspace;
@@ -18,12 +19,12 @@ pub struct Prompt {
 }
 
 impl Prompt {
-    /// Sends `blocks` of text.
-    pub fn send(session: &Session, blocks: Vec<String>) -> Result<Self, Problem> {
+    /// Sends `blocks`, each of which may be plain text.
+    pub fn send(session: &Session, blocks: Vec<impl Into<Block>>) -> Result<Self, Problem> {
         let (peer, folder) = (&session.0.peer, &session.0.seat.folder);
         let (sender, updates) = mpsc::unbounded_channel();
         let workspace = Workspace::new(peer, folder, sender);
-        let blocks = blocks.into_iter().map(acp::ContentBlock::from).collect();
+        let blocks = blocks.into_iter().map(|block| block.into().0).collect();
         peer.connection
             .prompt(&acp::PromptRequest::new(session.id().to_owned(), blocks), workspace.clone())?;
         Ok(Self { session: session.clone(), workspace, updates })

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::writing::{Attachment, AttachmentSource, SavedPrompt};
 use super::{
     AgentPick, Answer, Decision, Event, LoginMethod, Message, MessageId, ModelList, OptionValue,
     PastedKey, Problem, SessionInfo, Status, Survey,
@@ -21,6 +22,8 @@ pub struct NewMessage {
     pub piped: Option<String>,
     /// The sender prints the replies itself, so they never count as unread.
     pub watched: Option<bool>,
+    /// From `attach`, or from another message. With one, the text may be empty.
+    pub attachments: Option<Vec<Attachment>>,
 }
 
 /// What to do with the popover.
@@ -62,6 +65,22 @@ pub enum Command {
     OpenSession { channel: String, agent: String },
     /// Sets one of the session's options and remembers it for the channel. Answered with [`Reply::Session`], out of order.
     SetOption { channel: String, agent: String, option: String, value: OptionValue },
+    /// Stores a copy of a file, to be sent. One for a `draft` outlasts a restart. Answered with [`Reply::Attachments`], out of order.
+    Attach { source: AttachmentSource, draft: bool },
+    /// Keeps these copies for a draft, whatever becomes of their messages. Answered with [`Reply::Attachments`]: those that exist.
+    KeepAttachments { attachments: Vec<Attachment> },
+    /// Deletes these copies, but for those that a message has.
+    DiscardAttachments { attachments: Vec<Attachment> },
+    /// Answered with [`Reply::Picture`], out of order.
+    AttachedPicture { attachment: Attachment },
+    /// Looks for files in the channel's folder by a piece of their path. Answered with [`Reply::Files`], out of order.
+    FindFiles { channel: String, query: String },
+    /// Answered with [`Reply::SavedPrompts`].
+    SavedPrompts,
+    /// Saves a new prompt, or one that `replaces` the one with that name. Answered with [`Reply::SavedPrompts`].
+    SavePrompt { prompt: SavedPrompt, replaces: Option<String> },
+    /// Answered with [`Reply::SavedPrompts`].
+    DeletePrompt { name: String },
     /// Answers a question. The first answer wins.
     Answer { question: String, answer: Answer },
     /// Forgets a rule.
@@ -120,6 +139,14 @@ pub enum Reply {
     History { messages: Vec<Message>, more: bool },
     /// The channel's name as stored, the chain that has begun, and its first turns.
     Sent { channel: String, chain: MessageId, turns: Vec<MessageId> },
+    /// Stored copies of files.
+    Attachments(Vec<Attachment>),
+    /// An attached picture.
+    Picture(super::Image),
+    /// Relative paths, best first; `cut` says that the folder was too large to look through whole.
+    Files { paths: Vec<String>, cut: bool },
+    /// All of them, by name.
+    SavedPrompts(Vec<SavedPrompt>),
     /// The session as it now is.
     Session(SessionInfo),
     /// Oldest first.

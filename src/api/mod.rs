@@ -15,6 +15,7 @@ mod state;
 mod typescript;
 mod window;
 mod wording;
+mod writing;
 
 pub use command::{Command, Frame, NewMessage, PopoverAction, Reply, Request};
 pub use event::Event;
@@ -39,6 +40,7 @@ pub use setup::{
 pub use state::{AgentState, AgentStatus, Channel, Language, Preferences, Snapshot, Status, Theme};
 pub use window::{FromPage, ToPage};
 pub use wording::{label, label_with, set_label_language};
+pub use writing::{Attachment, AttachmentSource, MAX_ATTACHED_BYTES, MAX_ATTACHMENTS, SavedPrompt};
 
 /// The form in which names of agents and channels are compared: no leading `#` or `@`, lower case.
 pub fn name_key(name: &str) -> String {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Problem;
+use super::{Attachment, Problem};
 
 /// One piece of a message, in the order in which it arrived.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,8 @@ pub enum Part {
     Plan { steps: Vec<PlanStep> },
     /// A picture.
     Image(Image),
+    /// A file on a person's message.
+    Attachment(Attachment),
     /// A command that the app ran for the agent.
     Terminal(Terminal),
     /// Something the app has to say at this point of the reply, such as a cut.
@@ -51,6 +53,7 @@ impl Part {
             }
             Part::Plan { steps } => steps.iter().map(|step| step.text.len()).sum(),
             Part::Image(image) => image.data.len(),
+            Part::Attachment(attachment) => attachment.name.len(),
             Part::Terminal(terminal) => terminal.command.len() + terminal.output.len(),
             Part::Note { problem } => problem.details.len(),
         };

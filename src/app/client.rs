@@ -127,6 +127,24 @@ impl Client {
                     .await
                     .map(Reply::Session);
             }
+            Command::Attach { source, draft } => return channels.attach(source, draft).await,
+            Command::KeepAttachments { attachments } => {
+                return channels.keep_attachments(attachments).await;
+            }
+            Command::DiscardAttachments { attachments } => {
+                channels.discard_attachments(&attachments).await?
+            }
+            Command::AttachedPicture { attachment } => {
+                return channels.attached_picture(attachment).await;
+            }
+            Command::FindFiles { channel, query } => {
+                return channels.find_files(&channel, query).await;
+            }
+            Command::SavedPrompts => return channels.saved_prompts(),
+            Command::SavePrompt { prompt, replaces } => {
+                return channels.save_prompt(prompt, replaces.as_deref()).await;
+            }
+            Command::DeletePrompt { name } => return channels.delete_prompt(&name).await,
             Command::Decisions { limit } => {
                 return broker.decisions(limit as usize).map(Reply::Decisions);
             }
@@ -217,6 +235,9 @@ fn waits_for_an_agent(command: &Command) -> bool {
         command,
         Command::OpenSession { .. }
             | Command::SetOption { .. }
+            | Command::Attach { .. }
+            | Command::AttachedPicture { .. }
+            | Command::FindFiles { .. }
             | Command::LoginMethods { .. }
             | Command::Login { .. }
             | Command::Survey

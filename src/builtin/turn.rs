@@ -260,6 +260,7 @@ impl<'a> Turn<'a> {
     fn workplace(&self) -> Workplace<'a> {
         Workplace {
             folder: &self.session.folder,
+            paths: &self.agent.setup.paths,
             children: &self.agent.children,
             secrets: &self.agent.keys.in_conversation,
         }

@@ -8,7 +8,9 @@ use tokio_util::sync::CancellationToken;
 
 use super::Channels;
 use super::directory::Directory;
-use crate::api::{Code, Event, Message, MessageId, MessageStatus, Part, Problem, Reply, Role};
+use crate::api::{
+    Attachment, Code, Event, Message, MessageId, MessageStatus, Part, Problem, Reply, Role,
+};
 use crate::store::{ChannelId, ChannelRecord, Write};
 use crate::turns::{Cue, Order};
 
@@ -93,7 +95,11 @@ impl Channels {
             turns: JoinSet::new(),
         };
         let (orders, mut write) = driver.orders(directory, &channel, &agents, &cue);
-        message.iter().for_each(|message| write.message(channel.id, message));
+        if let Some(message) = &message {
+            write.message(channel.id, message);
+            // From here on the message keeps its files, and no draft does.
+            Attachment::among(&message.parts).for_each(|it| write.release_attachment(it));
+        }
         self.save(directory, vec![channel.clone()], write).await?;
 
         let turns: Vec<_> = orders.iter().map(|order| order.reply.id).collect();

@@ -14,7 +14,12 @@ use crate::turns::Cue;
 impl Channels {
     /// Puts the person's message on disk, and only then asks for replies.
     pub async fn send(self: &Arc<Self>, new: NewMessage) -> Result<Reply, Problem> {
-        let text = whole_text(&new)?;
+        let attachments = new.attachments.as_deref().unwrap_or_default();
+        let mut parts = self.attached_parts(attachments)?;
+        parts.splice(..0, whole_text(&new)?.map(|text| Part::Text { text }));
+        if parts.is_empty() {
+            return Err(Code::MessageEmpty.into());
+        }
         let mut directory = self.directory.lock().await;
         let channel = directory.writable(new.channel.as_deref())?;
         let agents = directory.recipients(channel, &new.text, new.agent.as_ref())?;
@@ -22,7 +27,7 @@ impl Channels {
 
         let id = self.store.next_id();
         let message = Message {
-            parts: vec![Part::Text { text }],
+            parts,
             chain: Some(id),
             ..Message::blank(id, &channel.name, PERSON, Role::User)
         };
@@ -130,12 +135,12 @@ fn cue(directory: &Directory, message: Message) -> Cue {
     Cue { command: command.flatten(), message, taken_from: None }
 }
 
-fn whole_text(new: &NewMessage) -> Result<String, Problem> {
+fn whole_text(new: &NewMessage) -> Result<Option<String>, Problem> {
     let pieces = [Some(new.text.as_str()), new.piped.as_deref()].into_iter().flatten();
     let text = pieces.filter(|piece| !piece.trim().is_empty()).collect::<Vec<_>>().join("\n\n");
     match text.len() {
-        0 => Err(Code::MessageEmpty.into()),
-        1..=MAX_MESSAGE_BYTES => Ok(text),
+        0 => Ok(None),
+        1..=MAX_MESSAGE_BYTES => Ok(Some(text)),
         _ => Err(Problem::message_too_large()),
     }
 }

@@ -4,7 +4,9 @@ mod chains;
 mod conversation;
 mod declared;
 mod directory;
+mod file_search;
 mod mentions;
+mod writing;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

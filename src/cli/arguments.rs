@@ -118,6 +118,9 @@ pub(super) struct Ask {
     /// Who answers, whatever the text mentions
     #[arg(short, long)]
     pub agent: Option<String>,
+    /// Attach a file or a picture. Repeat it for up to 20, of 25 MB together
+    #[arg(short, long = "file", value_name = "PATH")]
+    pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub watch: Watch,
     /// The message. Piped input is added after it

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::arguments::History;
 use super::status::problem_json;
 use super::{Outcome, output, render, unexpected_reply};
-use crate::api::{Command, Message, MessageStatus, Problem, Reply};
+use crate::api::{Attachment, Command, Message, MessageStatus, Problem, Reply};
 use crate::ipc::{BrokenConfig, Client};
 use crate::paths::Paths;
 
@@ -58,6 +58,10 @@ fn to_json(message: &Message, full: bool) -> Value {
     if let Some(problem) = &message.problem {
         object["problem"] = problem_json(problem);
     }
+    let attachments: Vec<_> = Attachment::among(&message.parts).collect();
+    if !attachments.is_empty() {
+        object["attachments"] = json!(attachments);
+    }
     if full {
         object["parts"] = json!(message.parts);
         object["stop_reason"] = json!(message.stop_reason);
@@ -80,7 +84,10 @@ fn to_text(message: &Message, full: bool) -> String {
             .map(render::part)
             .chain(message.usage.as_ref().map(render::usage))
             .collect(),
-        false => vec![message.text()],
+        false => [message.text()]
+            .into_iter()
+            .chain(Attachment::among(&message.parts).map(render::attachment))
+            .collect::<Vec<_>>(),
     };
     let lines = content.into_iter().chain(problem).filter(|it| !it.is_empty());
     let body: String = lines.map(|text| format!("{}\n", text.trim_end())).collect();

@@ -113,6 +113,8 @@ fn exit_status(problem: &Problem) -> u8 {
     match problem.code {
         Code::AgentNotBuiltin
         | Code::AnswerInvalid
+        | Code::AttachmentNotAFile
+        | Code::AttachmentUnreadable
         | Code::ChannelArchived
         | Code::ChannelExists
         | Code::ChannelName
@@ -132,6 +134,8 @@ fn exit_status(problem: &Problem) -> u8 {
         | Code::UnknownChannel
         | Code::UnknownProvider => WRONG_USAGE,
         Code::AgentLimit
+        | Code::AttachmentsTooLarge
+        | Code::AttachmentsTooMany
         | Code::BudgetReached
         | Code::ChannelBusy
         | Code::CallerIsAgent

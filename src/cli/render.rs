@@ -1,8 +1,8 @@
 //! The parts of a reply and the questions, as plain text.
 
 use crate::api::{
-    Asks, Field, Image, Part, PlanStep, Question, StepStatus, Terminal, ToolCall, ToolContent,
-    ToolStatus, Usage,
+    Asks, Attachment, Field, Image, Part, PlanStep, Question, StepStatus, Terminal, ToolCall,
+    ToolContent, ToolStatus, Usage,
 };
 
 /// A part in full.
@@ -17,6 +17,7 @@ pub(super) fn part(part: &Part) -> String {
         ]),
         Part::Plan { steps } => plan(steps),
         Part::Image(it) => image(it),
+        Part::Attachment(it) => attachment(it),
         Part::Terminal(it) => {
             lines([format!("$ {}", it.command), indent(&without_colours(&it.output)), exit(it)])
         }
@@ -64,6 +65,10 @@ pub(super) fn plan(steps: &[PlanStep]) -> String {
         StepStatus::InProgress => format!("[>] {}", step.text),
         StepStatus::Done => format!("[x] {}", step.text),
     }))
+}
+
+pub(super) fn attachment(Attachment { name, size, .. }: &Attachment) -> String {
+    format!("[Attached: {name}, {} kB]", size.div_ceil(1000))
 }
 
 fn image(image: &Image) -> String {

@@ -8,12 +8,15 @@ use crate::api::{MessageId, name_key};
 #[derive(Clone, Copy)]
 #[repr(u8)]
 pub(super) enum Kind {
+    Attached = b'a',
     Channel = b'c',
     Spending = b'd',
+    Hold = b'h',
     Decision = b'l',
     Message = b'm',
     Choices = b'o',
     Pending = b'p',
+    SavedPrompt = b'q',
     Rule = b'r',
     Session = b's',
 }

@@ -2,20 +2,23 @@
 //!
 //! Everything is in one sled tree, so that one [`Write`] is atomic. `docs/architecture.md` has the layout.
 
+mod attachments;
 mod format;
 mod keys;
+mod prompts;
 mod records;
 #[cfg(test)]
 mod tests;
 mod write;
 
 use std::ops::Bound;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::de::DeserializeOwned;
 use ulid::Ulid;
 
+pub use attachments::{attachable_size, read_attachable};
 pub use format::{FORMAT_VERSION, stored_version};
 use keys::Kind;
 use records::MessageRecord;
@@ -34,6 +37,10 @@ const MAX_PAGE_BYTES: usize = 4 << 20;
 #[derive(Clone)]
 pub struct Store {
     db: sled::Db,
+    /// The folder of the attached files.
+    attachments: PathBuf,
+    /// Those that have lost a message or a hold since the last flush.
+    released: Arc<Mutex<Vec<Ulid>>>,
     credentials: Secrets,
     last_id: Arc<Mutex<Ulid>>,
 }
@@ -47,9 +54,17 @@ impl Store {
         // No background flusher: each write that matters is flushed, and an idle app must not wake.
         let config = sled::Config::new().cache_capacity(CACHE_BYTES).flush_every_ms(None);
         let db = config.path(folder.join("db")).open().map_err(failed)?;
-        let store = Self { db, credentials, last_id: Arc::default() };
+        let attachments = folder.join(crate::paths::ATTACHMENTS);
+        let store = Self {
+            db,
+            attachments,
+            released: Arc::default(),
+            credentials,
+            last_id: Arc::default(),
+        };
         store.recover()?;
         store.resume_ids()?;
+        store.sweep_attachments();
         Ok(store)
     }
 
@@ -82,17 +97,27 @@ impl Store {
         MessageId(*last)
     }
 
-    /// Applies `write` and waits until it is on disk.
+    /// Applies `write` and waits until it is on disk, and the attached files that it lets go are deleted.
     pub async fn commit(&self, write: Write) -> Result<(), Problem> {
         self.stage(write)?;
-        let db = self.db.clone();
-        tokio::task::spawn_blocking(move || db.flush()).await.map_err(failed)?.map_err(failed)?;
+        let store = self.clone();
+        tokio::task::spawn_blocking(move || store.flush()).await.map_err(failed)?
+    }
+
+    /// Files go only after the flush, so that no crash leaves a message without them.
+    fn flush(&self) -> Result<(), Problem> {
+        let let_go = std::mem::take(&mut *self.released());
+        self.db.flush().map_err(failed)?;
+        self.collect(&let_go);
         Ok(())
     }
 
     /// Applies `write`, which reaches the disk with the next commit. For what a crash may forget.
-    pub fn stage(&self, write: Write) -> Result<(), Problem> {
-        self.db.apply_batch(write.into_batch(&self.credentials)?).map_err(failed)
+    pub fn stage(&self, mut write: Write) -> Result<(), Problem> {
+        let let_go = self.let_go(&mut write)?;
+        self.db.apply_batch(write.into_batch(&self.credentials)?).map_err(failed)?;
+        self.released().extend(let_go);
+        Ok(())
     }
 
     /// Every channel, oldest first.

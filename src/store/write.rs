@@ -22,6 +22,7 @@ impl Write {
     pub fn message(&mut self, channel: ChannelId, message: &Message) {
         self.put(Kind::Message.at(channel, message.id), &MessageRecord::from(message));
         self.remove(Kind::Pending.at(channel, message.id));
+        self.note_attachments(channel, message);
     }
 
     /// Keeps `message` out of sight. It joins the history only if the app dies before the real one is stored.
@@ -69,7 +70,16 @@ impl Write {
         self.0.push((key, None));
     }
 
-    fn put(&mut self, key: Vec<u8>, record: &impl Serialize) {
+    pub(super) fn remove_first(&mut self, keys: Vec<Vec<u8>>) {
+        self.0.splice(..0, keys.into_iter().map(|key| (key, None)));
+    }
+
+    /// The keys that it removes.
+    pub(super) fn removals(&self) -> impl Iterator<Item = &[u8]> {
+        self.0.iter().filter(|(_, value)| value.is_none()).map(|(key, _)| key.as_slice())
+    }
+
+    pub(super) fn put(&mut self, key: Vec<u8>, record: &impl Serialize) {
         self.0.push((key, Some(serde_json::to_string(record))));
     }
 

@@ -4,10 +4,12 @@
 
 use std::collections::HashMap;
 
+use super::packing::Passage;
 use super::{Order, Venue};
 use crate::agents::Session;
 use crate::api::{
-    Code, Message, MessageId, MessageStatus, Part, Problem, Role, SlashCommand, name_key,
+    Attachment, Code, MAX_ATTACHMENTS, Message, MessageId, MessageStatus, Part, Problem, Role,
+    SlashCommand, name_key,
 };
 use crate::store::{SessionRecord, Store};
 
@@ -28,15 +30,20 @@ pub struct Cue {
 
 /// A prompt, and what the session will have been told once it has it.
 pub(super) struct Briefing {
-    pub blocks: Vec<String>,
+    /// What comes before the cue.
+    pub context: Passage,
+    pub cue: Passage,
     pub record: SessionRecord,
     /// How many earlier messages the session lacks.
     pub unseen: usize,
 }
 
 /// The messages that an agent has not seen, oldest first and within the limits.
+#[derive(Default)]
 pub(super) struct Backlog {
     quoted: Vec<String>,
+    /// The latest of their attachments.
+    files: Vec<Attachment>,
     is_cut: bool,
 }
 
@@ -77,11 +84,14 @@ impl Briefing {
         let Order { reply, venue, cue, others, .. } = order;
         let (mut record, instructions) = (known.clone(), session.instructions());
         let backlog = Backlog::read(store, venue, &reply.author, cue, known)?;
+        let (unseen, files) =
+            (backlog.len(), Attachment::among(&cue.message.parts).cloned().collect());
         // Agents recognise a command only when it is the whole prompt, so the rest waits for the next turn.
         if let Some(command) =
             cue.command.as_ref().filter(|it| may_be_among(it, &session.info().commands))
         {
-            return Ok(Self { blocks: vec![command.clone()], record, unseen: backlog.len() });
+            let cue = Passage { text: command.clone(), files };
+            return Ok(Self { context: Passage::default(), cue, record, unseen });
         }
         let sections = [
             instructions.filter(|it| record.instructions.as_ref() != Some(it)).cloned(),
@@ -98,8 +108,8 @@ impl Briefing {
         };
         record.missed = unfinished.into_iter().filter(is_missed).collect();
         (record.instructions, record.others) = (instructions.cloned(), others.clone());
-        let blocks = [preamble, cue.text()].into_iter().filter(|block| !block.is_empty()).collect();
-        Ok(Self { blocks, record, unseen: backlog.len() })
+        let context = Passage { text: preamble, files: backlog.files };
+        Ok(Self { context, cue: Passage { text: cue.text(), files }, record, unseen })
     }
 }
 
@@ -118,7 +128,7 @@ impl Backlog {
             missed.filter(|found| !matches!(found, Err(it) if it.code == Code::UnknownMessage));
         let mut sieve = Sieve { own: seen.map(|_| name_key(agent)), replies: HashMap::new() };
 
-        let (mut backlog, mut bytes) = (Self { quoted: Vec::new(), is_cut: false }, 0);
+        let (mut backlog, mut bytes) = (Self::default(), 0);
         for message in store.between(venue.channel, seen.max(venue.topic), cue.end()).chain(missed)
         {
             let message = message?;
@@ -132,7 +142,9 @@ impl Backlog {
                 break;
             }
             backlog.quoted.push(quoted);
+            backlog.files.splice(..0, Attachment::among(&message.parts).cloned());
         }
+        backlog.files.drain(..backlog.files.len().saturating_sub(MAX_ATTACHMENTS));
         backlog.quoted.reverse();
         Ok(backlog)
     }
@@ -166,7 +178,8 @@ struct Replies {
 impl Sieve {
     fn passes(&mut self, message: &Message) -> bool {
         let is_own = message.role == Role::Agent && self.own == Some(name_key(&message.author));
-        let has_words = !Part::words(&message.parts).trim().is_empty();
+        let has_words = !Part::words(&message.parts).trim().is_empty()
+            || Attachment::among(&message.parts).next().is_some();
         if let Some(question) = message.reply_to {
             let replies = self.replies.entry(question).or_default();
             replies.any_began |= has_words || message.status != MessageStatus::Cancelled;
@@ -206,6 +219,7 @@ fn quote(message: &Message, limit: usize) -> String {
             text.floor_char_boundary(limit / 2)..text.ceil_char_boundary(text.len() - limit / 2);
         text.replace_range(middle, "\n[The middle of this message is left out.]\n");
     }
+    text.extend(Attachment::among(&message.parts).map(|it| format!("\n[Attached: {}]", it.name)));
     let text = text.replace("<message", "&lt;message").replace("</message", "&lt;/message");
     let from = if message.role == Role::User { "the user" } else { &message.author };
     let unfinished = if message.status == MessageStatus::Done { "" } else { " unfinished" };

@@ -6,6 +6,7 @@ mod briefing;
 mod budget;
 mod draft;
 mod exchange;
+mod packing;
 mod prompted;
 mod run;
 mod seats;

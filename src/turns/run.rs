@@ -8,8 +8,8 @@ use super::briefing::Briefing;
 use super::draft::Draft;
 use super::exchange::{Ending, Exchange};
 use super::prompted::Prompted;
-use super::{Order, Place, Services, budget};
-use crate::agents::{Lease, Prompt, Session};
+use super::{Order, Place, Services, budget, packing};
+use crate::agents::{Lease, Packer, Prompt, Session};
 use crate::api::{
     Answer, Asks, Code, Event, LoginMethod, Message, MessageStatus, Problem, StopReason, TurnPhase,
 };
@@ -80,7 +80,7 @@ impl Run<'_> {
         let opened = stop.run_until_cancelled(self.open()).await;
         let Some(opened) = opened.filter(|_| !stop.is_cancelled()) else { return Ok(STOPPED) };
         let (lease, session) = opened?;
-        let prompt = self.prompt(&lease, &session)?;
+        let prompt = self.prompt(&lease, &session).await?;
         let exchange = Exchange::new(services, order, &lease, &session, &mut self.draft);
         let outcome = exchange.follow(prompt, place).await;
         outcome.inspect(|_| lease.succeeded()).inspect_err(|problem| lease.failed(problem))
@@ -111,7 +111,7 @@ impl Run<'_> {
         if matches!(answer.recv().await, Some((_, Answer::Allow))) { Ok(()) } else { Err(problem) }
     }
 
-    fn prompt(&mut self, lease: &Lease, session: &Session) -> Result<Prompt, Problem> {
+    async fn prompt(&mut self, lease: &Lease, session: &Session) -> Result<Prompt, Problem> {
         let (store, Order { reply, venue, .. }) = (&self.services.store, self.order);
         let earlier = self.services.record(venue, &reply.author)?;
         let known = earlier.as_ref().filter(|it| it.id == session.id() && session.has_history());
@@ -136,7 +136,10 @@ impl Run<'_> {
                 .for_each(|note| self.draft.note(note));
         }
         session.take_notes().into_iter().for_each(|note| self.draft.note(note));
-        let prompt = Prompt::send(session, briefing.blocks)?;
+        let packer = Packer::new(&reply.author, session);
+        let (blocks, notes) = packing::pack(store, packer, briefing.context, briefing.cue).await?;
+        notes.into_iter().for_each(|note| self.draft.note(note));
+        let prompt = Prompt::send(session, blocks)?;
         self.prompted = Some(Prompted { session: session.clone(), before, after: briefing.record });
         Ok(prompt)
     }

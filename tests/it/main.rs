@@ -1,5 +1,6 @@
 //! Tests of the real executables, in one test executable because each one takes long to link.
 
+mod attachments;
 mod builtin;
 mod channel_edits;
 mod chat;

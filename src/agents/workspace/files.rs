@@ -22,7 +22,9 @@ pub(super) fn read(
 ) {
     let workspace = workspace.clone();
     tokio::task::spawn_blocking(move || {
-        let text = workspace.confine(&request.path).and_then(|path| match read_text(&path) {
+        let attached = workspace.host.paths.attached_file(&request.path);
+        let real = attached.map_or_else(|| workspace.confine(&request.path), Ok);
+        let text = real.and_then(|path| match read_text(&path) {
             Err(error)
                 if error.kind() == ErrorKind::NotFound
                     && workspace.quirks.missing_file_is_empty =>

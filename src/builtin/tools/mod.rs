@@ -39,6 +39,8 @@ pub(super) struct Toolbox {
 /// What tools work in and with.
 pub(super) struct Workplace<'a> {
     pub folder: &'a Path,
+    /// Tells which files are attachments. They may be read too.
+    pub paths: &'a paths::Paths,
     pub children: &'a Children,
     pub secrets: &'a Secrets,
 }

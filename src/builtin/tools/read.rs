@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -29,7 +29,8 @@ pub(in crate::builtin) struct Read {
 }
 
 pub(super) fn plan(arguments: Arguments, place: &Workplace) -> Result<Read, String> {
-    Ok(Read { path: place.confine(&arguments.path)?, arguments })
+    let attached = place.paths.attached_file(Path::new(&arguments.path));
+    Ok(Read { path: attached.map_or_else(|| place.confine(&arguments.path), Ok)?, arguments })
 }
 
 impl Read {
@@ -51,7 +52,7 @@ impl Read {
             return Ok(self.excerpt(&names.concat()).into());
         }
         let bytes = files::read(&self.path)?;
-        match image_type(&bytes) {
+        match files::image_type(&bytes) {
             Some(_) if bytes.len() > MAX_IMAGE_BYTES => {
                 Err(io::Error::other("the image is larger than 3.75 MB"))
             }
@@ -98,14 +99,4 @@ pub(super) fn decode(bytes: &[u8]) -> Option<String> {
     let encoding =
         if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
     Some(encoding.decode(bytes).0.into_owned()).filter(|text| !text.contains('\0'))
-}
-
-fn image_type(bytes: &[u8]) -> Option<&'static str> {
-    match bytes {
-        [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
-        [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
-        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some("image/gif"),
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
-        _ => None,
-    }
 }

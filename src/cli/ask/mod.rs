@@ -1,5 +1,6 @@
 //! `sidekicks ask` and `continue`: each starts a chain, and follows it until its last reply is stored.
 
+mod attachments;
 mod dialog;
 mod follower;
 mod printer;
@@ -24,13 +25,14 @@ use questions::Questions;
 
 pub(super) fn run(paths: &Paths, options: Ask) -> Outcome {
     let watch = options.watch;
+    let files = attachments::read(&options.files)?;
     let message = new_message(options)?;
-    follow(paths, watch, |_| Ok(Command::Send(message)))
+    follow(paths, watch, |client, _| attachments::send(client, message, files))
 }
 
 pub(super) fn hand_over(paths: &Paths, Continue { agent, channel, watch }: Continue) -> Outcome {
-    follow(paths, watch, |state| {
-        Ok(Command::Continue {
+    follow(paths, watch, |client, state| {
+        client.call(Command::Continue {
             channel: status::channel(state, channel.as_deref())?.name.clone(),
             agent,
             from: None,
@@ -41,7 +43,7 @@ pub(super) fn hand_over(paths: &Paths, Continue { agent, channel, watch }: Conti
 fn follow(
     paths: &Paths,
     watch: Watch,
-    opening: impl FnOnce(&Snapshot) -> Result<Command, Problem>,
+    opening: impl FnOnce(&mut Client, &Snapshot) -> Result<Reply, Problem>,
 ) -> Outcome {
     if watch.approve == Some(Approve::All) {
         require_person()?;
@@ -50,7 +52,7 @@ fn follow(
     // From here on Ctrl-C is held, so that it cannot fall between sending and learning what to cancel.
     let signals = Signals::new([SIGINT])?;
     let state = status::subscribe(&mut client)?;
-    let Reply::Sent { channel, chain, turns } = client.call(opening(&state)?)? else {
+    let Reply::Sent { channel, chain, turns } = opening(&mut client, &state)? else {
         return Err(unexpected_reply().into());
     };
     let interrupted = stop_on_interrupt(signals, client.sender(), chain);
@@ -69,7 +71,7 @@ fn new_message(options: Ask) -> Result<NewMessage, Failure> {
         (text, Some(piped)) if text.trim().is_empty() => (piped, None),
         both => both,
     };
-    if text.trim().is_empty() {
+    if text.trim().is_empty() && options.files.is_empty() {
         return Err(Problem::new(Code::MessageEmpty).into());
     }
     Ok(NewMessage {
@@ -78,6 +80,7 @@ fn new_message(options: Ask) -> Result<NewMessage, Failure> {
         text,
         piped,
         watched: Some(true),
+        attachments: None,
     })
 }
 

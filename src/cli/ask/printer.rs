@@ -76,7 +76,9 @@ impl Printer {
                 self.heading(render::plan(steps), shown);
                 return Ok(true);
             }
-            Part::Image(_) | Part::Note { .. } => self.heading(render::part(part), shown),
+            Part::Image(_) | Part::Attachment(_) | Part::Note { .. } => {
+                self.heading(render::part(part), shown)
+            }
         }
         Ok(may_grow)
     }

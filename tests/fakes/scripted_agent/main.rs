@@ -34,7 +34,7 @@
 //! | `--login FILE` | Opens no session unless the file existed at start. Its login methods create the file |
 //! | `--late` | With `--login`, refuses the prompt instead |
 //! | `--restore resume\|load` | Keeps sessions in `$HOME/sessions`, and brings them back that way |
-//! | `--close`, `--system-prompt` | Has that capability |
+//! | `--close`, `--system-prompt`, `--images`, `--embedded` | Has that capability |
 //! | `--options`, `--modes` | Offers a mode, a model, a switch and commands; or modes alone, in the older form |
 //! | `--count-from-one` | Uses the same session ids at each start |
 //! | `--name NAME` | Goes by that name |
@@ -113,6 +113,7 @@ fn greeting() -> Value {
         "authMethods": methods,
         "agentCapabilities": {
             "loadSession": restores("load"),
+            "promptCapabilities": {"image": has("--images").is_some(), "embeddedContext": has("--embedded").is_some()},
             "sessionCapabilities": {"resume": resume, "close": has("--close"), "systemPrompt": has("--system-prompt")},
         },
     })

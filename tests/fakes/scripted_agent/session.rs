@@ -55,7 +55,7 @@ impl Session {
         self.cancelled.store(false, SeqCst);
         let blocks = params["prompt"].as_array().unwrap().iter();
         let blocks: Vec<String> =
-            blocks.map(|block| block["text"].as_str().unwrap().into()).collect();
+            blocks.filter_map(|block| block["text"].as_str().map(String::from)).collect();
         std::thread::spawn(move || {
             let result = self.prompt(&blocks);
             self.prompts.lock().unwrap().push(blocks.concat());

@@ -16,7 +16,7 @@ const PIXEL: &str = "R0lGODlhAQABAIAAAP///wAAACwAAAAAAQABAAACAkQBADs=";
 impl Session {
     /// Returns the stop reason.
     pub fn prompt(&self, blocks: &[String]) -> Result<String, Value> {
-        let text = blocks.last().unwrap();
+        let text = &blocks.last().cloned().unwrap_or_default();
         let always = flag("--always");
         let mut script = always.as_ref().unwrap_or(text).trim_start();
         while script.starts_with('@') {

@@ -25,6 +25,25 @@ fn it_answers_with_its_instructions_and_its_servers_and_no_warning() {
 }
 
 #[test]
+fn it_is_given_attachments_and_reads_those_that_come_as_links() {
+    let server = Server::obedient();
+    let sandbox = bob(&server, "", "");
+    fs::write(sandbox.path("dot.gif"), b"GIF89a").unwrap();
+    fs::write(sandbox.path("old menu.txt"), b"caf\xe9").unwrap();
+    let files = ["-f", "work/notes.txt", "-f", "dot.gif", "-f", "old menu.txt"];
+    sandbox.ok(&[&["ask", "look"], &files[..]].concat());
+    let request = server.last();
+    assert!(request.said().contains("notes.txt\">\none\ntwo\nthree\n"), "{}", request.said());
+    assert!(request.body.to_string().contains("data:image/gif;base64,R0lGODlh"));
+
+    let link = request.said().lines().last().unwrap();
+    let read = |path: &str| sandbox.ask(&format!("call read {}", json!({"path": path})));
+    assert_eq!(read(link), "The tool said: café");
+    let all = sandbox.paths().attachments();
+    assert!(read(all.to_str().unwrap()).contains("outside your folder"));
+}
+
+#[test]
 fn edits_and_commands_go_through_the_broker() {
     let server = Server::obedient();
     let sandbox = bob(&server, "", "");

@@ -42,7 +42,7 @@
     <Plan steps={group.steps} working={live && phase?.type !== "waiting"} />
   {:else if group.type === "image"}
     <Picture image={group} />
-  {:else}
+  {:else if group.type === "note"}
     <Note problem={group.problem} />
   {/if}
 {/each}
