@@ -104,6 +104,9 @@ pub struct Preferences {
     pub language: Language,
     /// Light or dark.
     pub theme: Theme,
+    /// Messages and logs are deleted once they are this many days old. `None` keeps them for good.
+    #[serde(default)]
+    pub retention_days: Option<u32>,
 }
 
 impl Default for Preferences {
@@ -112,6 +115,7 @@ impl Default for Preferences {
             hotkey: Some("Alt+Shift+Space".into()),
             language: Language::default(),
             theme: Theme::default(),
+            retention_days: None,
         }
     }
 }

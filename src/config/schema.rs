@@ -54,6 +54,8 @@ pub(super) struct Preferences {
     /// Light, dark, or as the system is.
     #[schemars(extend("enum" = ["system", "light", "dark", null]))]
     theme: Option<String>,
+    /// Messages and logs are deleted once they are this many days old, or never with `off`.
+    retention_days: Option<Text>,
 }
 
 /// Draft 7, which is what editors' YAML support knows best.

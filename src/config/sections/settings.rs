@@ -24,6 +24,7 @@ const THEMES: [(&str, Theme); 3] =
     [("system", Theme::System), ("light", Theme::Light), ("dark", Theme::Dark)];
 
 const MAX_COUNT: usize = 1_000_000_000;
+const MAX_RETENTION_DAYS: u32 = 36_500;
 const SHORTEST: Duration = Duration::from_millis(1);
 const LONGEST: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -44,7 +45,7 @@ pub(super) fn limits(section: &Entry) -> Result<Limits, Fault> {
 }
 
 pub(super) fn preferences(section: &Entry) -> Result<Preferences, Fault> {
-    let fields = section.fields(&["hotkey", "language", "theme"])?;
+    let fields = section.fields(&["hotkey", "language", "theme", "retention_days"])?;
     let entry = fields.get("hotkey");
     let hotkey = match entry.text()? {
         None => Preferences::default().hotkey,
@@ -57,7 +58,24 @@ pub(super) fn preferences(section: &Entry) -> Result<Preferences, Fault> {
         hotkey,
         language: choice(&fields.get("language"), &LANGUAGES)?.unwrap_or_default(),
         theme: choice(&fields.get("theme"), &THEMES)?.unwrap_or_default(),
+        retention_days: retention_days(&fields.get("retention_days"))?,
     })
+}
+
+/// `0` is refused: some would mean "keep nothing" by it, and others "keep everything".
+fn retention_days(entry: &Entry) -> Result<Option<u32>, Fault> {
+    let Some(text) = entry.text()? else { return Ok(None) };
+    let lower = text.to_lowercase();
+    if ["off", "none", "no", "false", "forever"].contains(&lower.as_str()) {
+        return Ok(None);
+    }
+    let number = ["days", "day", "d", ".0"].iter().find_map(|unit| lower.strip_suffix(unit));
+    match number.unwrap_or(&lower).trim().parse() {
+        Ok(days @ 1..=MAX_RETENTION_DAYS) => Ok(Some(days)),
+        _ => Err(entry
+            .fault(format!("{} isn't a number of days that {} can be.", quote(text), entry.title()))
+            .suggest(format!("Use a whole number from 1 to {MAX_RETENTION_DAYS}, or “off”."))),
+    }
 }
 
 /// The one of `choices` that `entry` names.

@@ -42,3 +42,4 @@ preferences:
   hotkey: Ctrl+Alt+K
   language: fr
   theme: dark
+  retention_days: 90

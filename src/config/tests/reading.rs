@@ -36,7 +36,7 @@ fn every_key_is_read_and_printed() {
             "idle_agent": "3600s", "idle_session": "300s", "max_sessions": 3,
             "max_steps": 9, "query_timeout": "1500ms", "max_rows": 500,
         },
-        "preferences": { "hotkey": "Ctrl+Alt+K", "language": "fr", "theme": "dark" },
+        "preferences": { "hotkey": "Ctrl+Alt+K", "language": "fr", "theme": "dark", "retention_days": 90 },
     });
     assert_eq!(loaded(FULL).config.resolved_json(), expected);
 }

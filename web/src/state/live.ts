@@ -12,7 +12,7 @@ export function emptySnapshot(): Snapshot {
     questions: [],
     rules: [],
     problems: [],
-    preferences: { hotkey: null, language: "auto", theme: "system" },
+    preferences: { hotkey: null, language: "auto", theme: "system", retention_days: null },
     setup: { first_run: false, installing: null },
   };
 }
