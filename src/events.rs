@@ -24,6 +24,8 @@ pub enum Source {
     Shell,
     /// The database.
     Store,
+    /// Histories that moved configurations have left.
+    Left,
     /// The menu-bar app.
     Desktop,
 }
@@ -68,6 +70,14 @@ impl Hub {
         inner.problems.insert(source, problems);
         let all = inner.problems.values().flatten().cloned().collect();
         inner.publish(&Event::Problems(all));
+    }
+
+    /// Gives every subscriber a new snapshot, after which it reads its history again.
+    pub fn resync_all(&self) {
+        for backlog in self.lock().readers.values_mut() {
+            backlog.go_stale();
+            backlog.wake.notify_one();
+        }
     }
 
     /// Looks at the current state.

@@ -54,6 +54,11 @@ impl Paths {
         Ok(Self { config, home, instance })
     }
 
+    /// The places of the instance in `folder`, which was made for `config`.
+    pub fn of_instance(&self, config: &Path, folder: PathBuf) -> Self {
+        Self { config: config.into(), home: self.home.clone(), instance: folder }
+    }
+
     /// The configuration file: its real folder and its own name.
     pub fn config(&self) -> &Path {
         &self.config
@@ -84,6 +89,22 @@ impl Paths {
         let address = place.to_str().and_then(|text| url::Url::parse(text).ok());
         let path = address.and_then(|it| it.to_file_path().ok()).unwrap_or_else(|| place.into());
         confine(&self.attachments(), &path).filter(|real| path.is_absolute() && real.is_file())
+    }
+
+    /// The search index.
+    pub fn search_index(&self) -> PathBuf {
+        self.instance.join("search/index.sqlite")
+    }
+
+    /// The folder for copies of what is being imported. The runtime empties it when it starts.
+    pub fn copies(&self) -> PathBuf {
+        self.instance.join("imports")
+    }
+
+    /// A free name in that folder, which is created if need be.
+    pub fn new_copy(&self) -> io::Result<PathBuf> {
+        create_private(&self.copies())?;
+        Ok(self.copies().join(ulid::Ulid::generate().to_string()))
     }
 
     /// The folder of the logs.

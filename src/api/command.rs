@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::data::{ExportFormat, Found, Imported, Progress, Search};
 use super::writing::{Attachment, AttachmentSource, SavedPrompt};
 use super::{
     AgentPick, Answer, Decision, Event, LoginMethod, Message, MessageId, ModelList, OptionValue,
@@ -109,6 +110,20 @@ pub enum Command {
     DeleteChannel { channel: String },
     /// Ends the agent's process, with any turn in it, and starts a new one.
     RestartAgent { agent: String },
+    /// Answered with [`Reply::Found`], out of order.
+    Search(Search),
+    /// Starts an export of one channel's messages, or of everything. Answered with its first [`Reply::Page`].
+    Export { channel: Option<String>, format: ExportFormat },
+    /// Answered with the next [`Reply::Page`] of this connection's export.
+    ExportMore,
+    /// Writes an export to `file`, whole or not at all. Answered with [`Reply::Exported`], out of order.
+    ExportFile { channel: Option<String>, format: ExportFormat, file: String },
+    /// Adds what is new in `file`, which errors call `name`. Only with `trust` do its rules and options count. Answered with [`Reply::Imported`], out of order.
+    Import { file: String, name: Option<String>, trust: bool },
+    /// Imports the history that the moved configuration `file` has left, and is answered as an import is; or declines it for good.
+    Adopt { file: String, decline: bool },
+    /// Answered with [`Reply::Progress`].
+    Progress,
     /// Looks for agents and model servers on this computer. Answered with [`Reply::Survey`], out of order.
     Survey,
     /// Tests `key` and stores it if it works, or without one tests the key that is set. Answered with [`Reply::Models`], out of order.
@@ -151,6 +166,16 @@ pub enum Reply {
     Session(SessionInfo),
     /// Oldest first.
     Decisions(Vec<Decision>),
+    /// One page of hits.
+    Found(Found),
+    /// Whole lines of an export. Empty at its end.
+    Page(String),
+    /// How many messages the file has.
+    Exported { messages: usize },
+    /// What was added, and what was left out.
+    Imported(Imported),
+    /// Of the latest import or export to a file.
+    Progress(Progress),
     /// In the agent's order.
     LoginMethods(Vec<LoginMethod>),
     /// The channel's name as stored.

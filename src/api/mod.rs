@@ -3,6 +3,7 @@
 //! Nothing here knows ACP, the database or a window. `web/src/api/types.ts` is generated from these types.
 
 mod command;
+mod data;
 mod event;
 mod message;
 mod part;
@@ -18,6 +19,7 @@ mod wording;
 mod writing;
 
 pub use command::{Command, Frame, NewMessage, PopoverAction, Reply, Request};
+pub use data::{ExportFormat, Found, Hit, Imported, Progress, Search, Stretch};
 pub use event::Event;
 pub use message::{
     APP, Cost, Message, MessageId, MessageStatus, PERSON, Role, StopReason, Turn, TurnPhase, Usage,
@@ -51,6 +53,12 @@ pub fn name_key(name: &str) -> String {
 pub fn bare_name(name: &str) -> &str {
     let name = name.trim();
     name.strip_prefix(['#', '@']).unwrap_or(name)
+}
+
+/// Whether `name` can be stored as a channel's.
+pub fn is_channel_name(name: &str) -> bool {
+    let is_plain = !name.contains(char::is_control) && bare_name(name) == name;
+    is_plain && (1..=MAX_NAME_CHARS).contains(&name.chars().count())
 }
 
 /// On or off, as a person may type it.

@@ -59,6 +59,7 @@ pub enum Code {
     ContextTooSmall,
     ContextTrimmed,
     DataFolder,
+    ExportFailed,
     FolderMissing,
     GitCommitRefused,
     GitFailed,
@@ -79,10 +80,16 @@ pub enum Code {
     GitWorktreeDirty,
     HandedOver,
     HandoffLimit,
+    HistoryInUse,
+    HistoryLeft,
+    HistoryNone,
     HotkeyInvalid,
     HotkeyTaken,
     HotkeyUnavailable,
     ImagesLeftOut,
+    ImportBadLine,
+    ImportLimit,
+    ImportUnreadable,
     KeyMalformed,
     KeyStoreFailed,
     LocalContextFull,
@@ -147,6 +154,7 @@ pub enum Code {
     RuleGone,
     RuntimeLost,
     RuntimeStartFailed,
+    SearchFailed,
     SessionNew,
     SetupBusy,
     SetupCancelled,
@@ -163,6 +171,8 @@ pub enum Code {
     StoreNewer,
     ThinkingRefused,
     ToolFailed,
+    TransferBusy,
+    TransferStopped,
     TrayUnavailable,
     UnknownAgent,
     UnknownChannel,
@@ -211,6 +221,11 @@ impl Problem {
         Self::new(Code::MessageTooLarge).with("limit", format!("{} MB", MAX_MESSAGE_BYTES >> 20))
     }
 
+    /// The file that was to be imported cannot be read.
+    pub fn import_unreadable(file: &str, error: &std::io::Error) -> Self {
+        Self::new(Code::ImportUnreadable).with("file", file).because(error)
+    }
+
     /// Fills the placeholder `{name}`.
     #[must_use]
     pub fn with(mut self, name: &str, value: impl Display) -> Self {
@@ -230,6 +245,17 @@ impl Problem {
     pub fn because(mut self, details: impl Display) -> Self {
         self.details = details.to_string();
         self
+    }
+
+    /// As scripts get it: with its sentences beside its code.
+    pub fn with_sentences(&self) -> serde_json::Value {
+        serde_json::json!({
+            "code": self.code,
+            "message": self.title(),
+            "hint": self.hint(),
+            "params": self.params,
+            "details": self.details,
+        })
     }
 
     /// One English sentence on what is wrong.

@@ -27,6 +27,10 @@ pub enum FromPage {
     OpenLogs,
     /// Let the person choose a folder. Answered with [`ToPage::FolderPicked`].
     PickFolder,
+    /// Let the person choose where to save an export, suggesting this name. Answered with [`ToPage::TransferPicked`].
+    PickExport(String),
+    /// Let the person choose a file to import. Answered with [`ToPage::TransferPicked`].
+    PickImport,
     /// Try to reach the runtime again now.
     Reconnect,
 }
@@ -50,6 +54,8 @@ pub enum ToPage {
     Hidden,
     /// The folder that the person chose, or none if they cancelled.
     FolderPicked(Option<String>),
+    /// The file that the person chose for an export or an import, or none if they cancelled.
+    TransferPicked(Option<String>),
     /// The person clicked a notification about this channel.
     OpenChannel(String),
     /// Something that the person asked of the window failed.

@@ -7,6 +7,7 @@ use std::sync::{Arc, MutexGuard, PoisonError};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
+use super::data::{self, Exporting};
 use super::runtime::Runtime;
 use crate::api::{Code, Command, Event, Frame, Problem, Reply, Status};
 use crate::events::{Reader, Source};
@@ -16,6 +17,7 @@ struct Client {
     runtime: Arc<Runtime>,
     events: Reader,
     is_desktop: AtomicBool,
+    export: Exporting,
 }
 
 pub(super) async fn serve(runtime: Arc<Runtime>, requests: RequestReader, frames: FrameWriter) {
@@ -23,6 +25,7 @@ pub(super) async fn serve(runtime: Arc<Runtime>, requests: RequestReader, frames
         events: runtime.hub.reader(),
         runtime,
         is_desktop: AtomicBool::new(false),
+        export: Exporting::default(),
     });
     let (answers, outbox) = mpsc::channel(16);
     // Reading goes on while a write waits, or a client in the middle of a long request would deadlock.
@@ -41,7 +44,8 @@ impl Client {
             };
             let Some((id, command)) = next else { return };
             while slow.try_join_next().is_some() {}
-            let is_slow = command.as_ref().is_ok_and(waits_for_an_agent);
+            let is_slow =
+                command.as_ref().is_ok_and(|it| waits_for_an_agent(it) || data::takes_long(it));
             let answering = self.clone().answer(id, command, answers.clone());
             if is_slow { drop(slow.spawn(answering)) } else { answering.await }
         }
@@ -107,6 +111,19 @@ impl Client {
             Command::Send(message) => {
                 return channels.send(message).await.inspect(|_| setup.end_first_run());
             }
+            Command::Search(search) => return self.runtime.search(search).await,
+            Command::Export { channel, format } => {
+                return self.export.start(&self.runtime.data, channel.as_deref(), format).await;
+            }
+            Command::ExportMore => return self.export.more().await,
+            Command::ExportFile { channel, format, file } => {
+                return self.runtime.export_file(channel.as_deref(), format, &file).await;
+            }
+            Command::Import { file, name, trust } => {
+                return self.runtime.import(&file, name, trust).await;
+            }
+            Command::Adopt { file, decline } => return self.runtime.adopt(&file, decline).await,
+            Command::Progress => return Ok(Reply::Progress(self.runtime.data.tracker.progress())),
             Command::Survey => return Ok(Reply::Survey(setup.survey().await)),
             Command::TestKey { provider, key } => {
                 return self.runtime.test_key(&provider, key).await;
@@ -157,7 +174,10 @@ impl Client {
             Command::RenameChannel { channel, name } => {
                 return Ok(Reply::Channel { name: channels.rename(&channel, &name).await? });
             }
-            Command::Subscribe => self.events.resync(),
+            Command::Subscribe => {
+                self.runtime.data.retention.wake();
+                self.events.resync();
+            }
             Command::CancelInstall => setup.cancel_install(),
             Command::Stop { chains } => channels.stop(&chains),
             Command::Unqueue { channel, id } => channels.unqueue(&channel, id).await?,
@@ -176,7 +196,10 @@ impl Client {
             Command::ArchiveChannel { channel, archived } => {
                 channels.archive(&channel, archived).await?
             }
-            Command::DeleteChannel { channel } => channels.delete(&channel).await?,
+            Command::DeleteChannel { channel } => {
+                self.runtime.data.require_idle()?;
+                channels.delete(&channel).await?
+            }
             Command::RestartAgent { agent } => pool.restart(&agent).await?,
             Command::Desktop { pid, problems } => {
                 self.is_desktop.store(true, Ordering::Relaxed);

@@ -1,6 +1,7 @@
 //! The runtime: wiring, dispatch and shutdown.
 
 mod client;
+mod data;
 mod runtime;
 mod setup;
 

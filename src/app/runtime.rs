@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
+use super::data::Data;
 use super::not_started;
 use crate::agents::{Host, Pool};
 use crate::api::{Event, Problem};
@@ -29,6 +30,7 @@ pub(super) struct Runtime {
     pub logins: Logins,
     pub setup: Setup,
     pub channels: Arc<Channels>,
+    pub data: Data,
     pub quit: CancellationToken,
     /// Masked in conversations and in what the page is sent.
     pub credentials: Secrets,
@@ -89,6 +91,7 @@ impl Runtime {
             broker: broker.clone(),
         });
         let channels = Channels::open(paths.clone(), store.clone(), hub.clone(), turns.clone())?;
+        let data = Data::start(paths, &store, &hub).await?;
         let (desktop, unconfigured) = (Mutex::default(), Mutex::new(first.as_ref().err().cloned()));
         let runtime = Self {
             hub,
@@ -98,6 +101,7 @@ impl Runtime {
             setup,
             turns,
             channels,
+            data,
             quit,
             credentials,
             desktop,
@@ -139,6 +143,7 @@ impl Runtime {
         self.secrets.add(config.private_values());
         let config = Arc::new(config);
         self.setup.configure(config.clone());
+        self.data.retention.configure(config.preferences.retention_days);
         // The channels go first: once an agent shows as ready, a message to it must work.
         let stored = self.channels.configure(config.clone()).await;
         *self.unconfigured.lock().unwrap_or_else(PoisonError::into_inner) = None;
@@ -184,6 +189,7 @@ impl Runtime {
     pub(super) async fn shut_down(&self) {
         self.turns.shut_down().await;
         self.pool.shut_down().await;
+        self.data.index.close().await;
         if let Err(problem) = self.store.commit(Write::default()).await {
             tracing::error!("{problem}");
         }

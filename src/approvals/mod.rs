@@ -69,6 +69,14 @@ impl Broker {
         Ok(Self { hub, store, state: Arc::new(Mutex::new(State { open: Vec::new(), rules })) })
     }
 
+    /// Takes in the rules that an import has stored.
+    pub fn reload_rules(&self) -> Result<(), Problem> {
+        let mut stored = self.store.rules()?;
+        stored.sort_by_key(|rule| rule.at);
+        self.edit_rules(|rules| *rules = stored);
+        Ok(())
+    }
+
     /// Shows a question until it is answered or withdrawn, and returns its id.
     pub fn ask(&self, asker: &Asker, title: String, asks: Asks) -> String {
         self.show(Open::new(asker, title, paths::abbreviate(&asker.folder), asks))

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::declared::{self, GENERAL};
 use super::mentions::{self, ALL};
-use crate::api::{Channel, Code, Event, MAX_NAME_CHARS, Problem, bare_name, name_key};
+use crate::api::{
+    Channel, Code, Event, MAX_NAME_CHARS, Problem, bare_name, is_channel_name, name_key,
+};
 use crate::config::Config;
 use crate::paths;
 use crate::store::{ChannelId, ChannelRecord};
@@ -37,8 +39,7 @@ impl Directory {
     /// `name` as it would be stored, if it is usable and no channel but `own` has it.
     pub(super) fn free_name(&self, name: &str, own: Option<ChannelId>) -> Result<String, Problem> {
         let name = bare_name(name).trim();
-        let unusable = name.contains(char::is_control) || bare_name(name) != name;
-        if name.is_empty() || name.chars().count() > MAX_NAME_CHARS || unusable {
+        if !is_channel_name(name) {
             return Err(Problem::new(Code::ChannelName).with("limit", MAX_NAME_CHARS));
         }
         match self.find(name).filter(|existing| Some(existing.id) != own) {

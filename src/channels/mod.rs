@@ -5,6 +5,7 @@ mod conversation;
 mod declared;
 mod directory;
 mod file_search;
+mod imports;
 mod mentions;
 mod writing;
 

@@ -66,6 +66,14 @@ pub(super) enum Command {
     Channel(Channel),
     /// Print a channel's messages, oldest first
     History(History),
+    /// Find messages in all history, newest first
+    Search(super::search::Options),
+    /// Print everything that is stored, or one channel's messages
+    Export(super::transfer::Export),
+    /// Add the messages of a file that are not there yet
+    Import(super::transfer::Import),
+    /// Take over the history that a moved configuration file has left
+    Adopt(super::transfer::Adopt),
     /// Show the agents, channels and problems of the running app
     Status {
         /// Print one JSON object

@@ -8,6 +8,7 @@ use crate::paths::{Paths, abbreviate};
 use crate::secrets::KeyStore;
 use crate::shell_path::ShellEnvironment;
 use crate::store;
+use crate::transfer::Left;
 
 /// The report so far. Each finding is printed as it is made.
 struct Report {
@@ -31,6 +32,9 @@ pub(super) fn run(paths: &Paths) -> Outcome {
         }
     }
     report.store(paths)?;
+    for left in Left::undeclined(paths) {
+        report.finding("History", &output::describe(&left.offer()), None)?;
+    }
     report.finding("Logs", &abbreviate(&paths.logs()), None)?;
     if report.exit_status == 0 { Ok(()) } else { Err(Failure::Status(report.exit_status)) }
 }

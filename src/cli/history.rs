@@ -45,7 +45,7 @@ fn fetch(
     }
 }
 
-fn to_json(message: &Message, full: bool) -> Value {
+pub(super) fn to_json(message: &Message, full: bool) -> Value {
     let mut object = json!({
         "id": message.id,
         "channel": message.channel,

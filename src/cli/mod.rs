@@ -15,7 +15,9 @@ mod options;
 mod output;
 mod provider;
 mod render;
+mod search;
 mod status;
+mod transfer;
 
 use std::io;
 use std::process::ExitCode;
@@ -82,6 +84,10 @@ fn run(Arguments { config, command }: Arguments) -> Outcome {
         Command::Options(chosen) => options::run(&paths()?, chosen),
         Command::Channel(action) => channel::run(&paths()?, action),
         Command::History(options) => history::run(&paths()?, &options),
+        Command::Search(options) => search::run(&paths()?, options),
+        Command::Export(options) => transfer::export(&paths()?, options),
+        Command::Import(options) => transfer::import(&paths()?, options),
+        Command::Adopt(options) => transfer::adopt(&paths()?, options),
         Command::Models(options) => models::run(&paths()?, options),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -124,6 +130,8 @@ fn exit_status(problem: &Problem) -> u8 {
         | Code::ChannelEmpty
         | Code::ConfigInvalid
         | Code::ConfigUnreadable
+        | Code::HistoryNone
+        | Code::ImportUnreadable
         | Code::KeyMalformed
         | Code::LocalModelName
         | Code::LocalNotDownloaded
@@ -138,6 +146,9 @@ fn exit_status(problem: &Problem) -> u8 {
         | Code::AttachmentsTooMany
         | Code::BudgetReached
         | Code::ChannelBusy
+        | Code::HistoryInUse
+        | Code::ImportLimit
+        | Code::TransferBusy
         | Code::CallerIsAgent
         | Code::MessageTooLarge => REFUSED,
         _ => FAILED,

@@ -71,13 +71,7 @@ fn to_json(status: &Status) -> Value {
 
 /// A problem as scripts get it: with its sentences beside its code.
 pub(super) fn problem_json(problem: &Problem) -> Value {
-    json!({
-        "code": problem.code,
-        "message": problem.title(),
-        "hint": problem.hint(),
-        "params": problem.params,
-        "details": problem.details,
-    })
+    problem.with_sentences()
 }
 
 fn to_text(status: &Status) -> Vec<String> {

@@ -164,6 +164,11 @@ impl App {
                 let folder = folder.map(|folder| folder.to_string_lossy().into_owned());
                 self.popover.tell(ToPage::FolderPicked(folder));
             }
+            Wake::TransferPicked(file) => {
+                self.input(Input::DialogClosed);
+                let file = file.map(|file| file.to_string_lossy().into_owned());
+                self.popover.tell(ToPage::TransferPicked(file));
+            }
             Wake::OpenChannel(channel) => {
                 self.input(Input::Show);
                 self.popover.tell(ToPage::OpenChannel(channel));
@@ -211,6 +216,12 @@ impl App {
             FromPage::EditConfiguration => self.act(Action::EditConfiguration),
             FromPage::OpenLogs => self.act(Action::OpenLogs),
             FromPage::PickFolder => self.open_dialog(|| Wake::FolderPicked(dialogs::pick_folder())),
+            FromPage::PickExport(name) => {
+                self.open_dialog(move || Wake::TransferPicked(dialogs::pick_export(&name)));
+            }
+            FromPage::PickImport => {
+                self.open_dialog(|| Wake::TransferPicked(dialogs::pick_import()))
+            }
             FromPage::Reconnect => self.connection.reconnect(),
         }
     }

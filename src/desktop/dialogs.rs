@@ -50,6 +50,39 @@ pub fn pick_folder() -> Option<PathBuf> {
     dialog.set_can_create_directories(true).pick_folder()
 }
 
+/// Asks where to save an export, suggesting `name`.
+#[cfg(target_os = "linux")]
+pub fn pick_export(name: &str) -> Option<PathBuf> {
+    let dialog = rfd::AsyncFileDialog::new().set_title(label("dialog.export"));
+    let picking = dialog.set_directory(documents()).set_file_name(name).save_file();
+    Some(wait_for(picking)??.path().to_owned())
+}
+
+/// Asks where to save an export, suggesting `name`.
+#[cfg(target_os = "macos")]
+pub fn pick_export(name: &str) -> Option<PathBuf> {
+    let dialog = rfd::FileDialog::new().set_title(label("dialog.export"));
+    dialog.set_directory(documents()).set_file_name(name).save_file()
+}
+
+/// Asks for a file to import.
+#[cfg(target_os = "linux")]
+pub fn pick_import() -> Option<PathBuf> {
+    let dialog = rfd::AsyncFileDialog::new().set_title(label("dialog.import"));
+    Some(wait_for(dialog.set_directory(documents()).pick_file())??.path().to_owned())
+}
+
+/// Asks for a file to import.
+#[cfg(target_os = "macos")]
+pub fn pick_import() -> Option<PathBuf> {
+    rfd::FileDialog::new().set_title(label("dialog.import")).set_directory(documents()).pick_file()
+}
+
+fn documents() -> PathBuf {
+    let documents = dirs::document_dir().filter(|folder| folder.is_dir());
+    documents.or_else(dirs::home_dir).unwrap_or_else(|| "/".into())
+}
+
 fn wait_for<T>(answer: impl Future<Output = T>) -> Option<T> {
     Some(tokio::runtime::Builder::new_current_thread().build().ok()?.block_on(answer))
 }

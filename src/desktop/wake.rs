@@ -55,6 +55,8 @@ pub enum Wake {
     Picked(Option<PathBuf>),
     /// The folder picker closed.
     FolderPicked(Option<PathBuf>),
+    /// The picker of an export or an import closed.
+    TransferPicked(Option<PathBuf>),
     /// The person clicked the notification about this channel.
     OpenChannel(String),
     /// The person agreed to stop the running replies, or did not.

@@ -12,6 +12,7 @@ pub(super) enum Kind {
     Channel = b'c',
     Spending = b'd',
     Hold = b'h',
+    Change = b'j',
     Decision = b'l',
     Message = b'm',
     Choices = b'o',

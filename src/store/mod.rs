@@ -3,10 +3,12 @@
 //! Everything is in one sled tree, so that one [`Write`] is atomic. `docs/architecture.md` has the layout.
 
 mod attachments;
+mod changes;
 mod format;
 mod keys;
 mod prompts;
 mod records;
+mod shapes;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -19,10 +21,12 @@ use serde::de::DeserializeOwned;
 use ulid::Ulid;
 
 pub use attachments::{attachable_size, read_attachable};
+pub use changes::{Change, MessageKey};
 pub use format::{FORMAT_VERSION, stored_version};
 use keys::Kind;
 use records::MessageRecord;
 pub use records::{ChannelId, ChannelRecord, Choices, Declaration, SessionRecord, Spending};
+pub use shapes::{Record, SHAPES, Shape};
 pub use write::Write;
 
 use crate::api::{Code, Decision, Message, MessageId, Problem, Rule, name_key};
@@ -43,6 +47,7 @@ pub struct Store {
     released: Arc<Mutex<Vec<Ulid>>>,
     credentials: Secrets,
     last_id: Arc<Mutex<Ulid>>,
+    journal: Arc<Mutex<changes::Journal>>,
 }
 
 impl Store {
@@ -61,7 +66,9 @@ impl Store {
             released: Arc::default(),
             credentials,
             last_id: Arc::default(),
+            journal: Arc::default(),
         };
+        store.resume_journal()?;
         store.recover()?;
         store.resume_ids()?;
         store.sweep_attachments();
@@ -69,13 +76,14 @@ impl Store {
     }
 
     fn recover(&self) -> Result<(), Problem> {
-        let mut batch = sled::Batch::default();
+        let (mut batch, mut changed) = (sled::Batch::default(), changes::Entry::default());
         for entry in self.db.scan_prefix(Kind::Pending.prefix()) {
             let (key, value) = entry.map_err(failed)?;
+            changed.note(&Kind::Message.rekey(&key), false);
             batch.insert(Kind::Message.rekey(&key), value);
             batch.remove(key);
         }
-        self.db.apply_batch(batch).and_then(|()| self.db.flush()).map(drop).map_err(failed)
+        self.apply(batch, changed).and_then(|()| self.flush())
     }
 
     /// Keeps ids rising even if the clock has been set back since the last run.
@@ -104,8 +112,10 @@ impl Store {
         tokio::task::spawn_blocking(move || store.flush()).await.map_err(failed)?
     }
 
-    /// Files go only after the flush, so that no crash leaves a message without them.
-    fn flush(&self) -> Result<(), Problem> {
+    /// Blocks until what has been staged is on disk.
+    ///
+    /// Files go only after that, so that no crash leaves a message without them.
+    pub fn flush(&self) -> Result<(), Problem> {
         let let_go = std::mem::take(&mut *self.released());
         self.db.flush().map_err(failed)?;
         self.collect(&let_go);
@@ -115,7 +125,8 @@ impl Store {
     /// Applies `write`, which reaches the disk with the next commit. For what a crash may forget.
     pub fn stage(&self, mut write: Write) -> Result<(), Problem> {
         let let_go = self.let_go(&mut write)?;
-        self.db.apply_batch(write.into_batch(&self.credentials)?).map_err(failed)?;
+        let changed = write.changed();
+        self.apply(write.into_batch(&self.credentials)?, changed)?;
         self.released().extend(let_go);
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::changes::Entry;
 use super::keys::Kind;
 use super::records::{self, MessageRecord};
 use super::{ChannelId, ChannelRecord, Choices, SessionRecord, Spending, failed};
@@ -81,6 +82,13 @@ impl Write {
 
     pub(super) fn put(&mut self, key: Vec<u8>, record: &impl Serialize) {
         self.0.push((key, Some(serde_json::to_string(record))));
+    }
+
+    /// What it does to messages.
+    pub(super) fn changed(&self) -> Entry {
+        let mut entry = Entry::default();
+        self.0.iter().for_each(|(key, value)| entry.note(key, value.is_none()));
+        entry
     }
 
     /// Every value passes through here, so no kind of record can carry a credential to the disk.

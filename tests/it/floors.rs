@@ -17,7 +17,7 @@ const FLOORS: &[&[&str]] = &[
     &["channels", "logins", "setup"],
     &["turns"],
     &["agents", "builtin"],
-    &["approvals", "models"],
+    &["approvals", "models", "retention", "search", "transfer"],
     &["config", "store", "events", "git", "ipc"],
     &["logs"],
     &["shell_path", "secrets", "autostart", "awake"],

@@ -1,5 +1,6 @@
 //! Tests of the real executables, in one test executable because each one takes long to link.
 
+mod adoption;
 mod attachments;
 mod builtin;
 mod channel_edits;
@@ -24,12 +25,15 @@ mod person;
 mod real_agent;
 mod reload;
 mod replies;
+mod retention;
 mod sandbox;
 mod scenarios;
 mod schema;
+mod search;
 mod sessions;
 mod setup;
 mod team;
+mod transfer;
 mod unattended;
 mod window;
 mod wire;

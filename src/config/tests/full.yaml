@@ -41,5 +41,5 @@ limits:
 preferences:
   hotkey: Ctrl+Alt+K
   language: fr
-  theme: dark
   retention_days: 90
+  theme: dark

@@ -132,12 +132,12 @@ description: string | null, };
 /**
  * The kind of a [`Problem`]. Its sentences are in `resources/messages/en.json`.
  */
-export type Code = "agent_bad_folder" | "agent_error" | "agent_exited" | "agent_limit" | "agent_needs_login" | "agent_not_builtin" | "agent_not_installed" | "agent_notice" | "agent_protocol" | "agent_quota" | "agent_refused" | "agent_restarted" | "agent_start_failed" | "agent_start_timeout" | "agent_still_running" | "already_running" | "answer_invalid" | "api_key_passed" | "attachment_missing" | "attachment_not_a_file" | "attachment_not_shown" | "attachment_out_of_reach" | "attachment_unreadable" | "attachments_too_large" | "attachments_too_many" | "autostart_failed" | "autostart_needs_approval" | "bad_request" | "budget_reached" | "caller_is_agent" | "channel_archived" | "channel_busy" | "channel_empty" | "channel_exists" | "channel_name" | "config_invalid" | "config_no_place" | "config_not_saved" | "config_not_watched" | "config_unreadable" | "config_unsupported" | "config_variable_unset" | "context_shortened" | "context_too_small" | "context_trimmed" | "data_folder" | "folder_missing" | "git_commit_refused" | "git_failed" | "git_forge_missing" | "git_merge_refused" | "git_missing" | "git_no_branch" | "git_no_commits" | "git_no_remote" | "git_not_merged" | "git_not_repository" | "git_overlap" | "git_push_failed" | "git_request_failed" | "git_target_busy" | "git_unresolved" | "git_worktree_astray" | "git_worktree_dirty" | "handed_over" | "handoff_limit" | "hotkey_invalid" | "hotkey_taken" | "hotkey_unavailable" | "images_left_out" | "key_malformed" | "key_store_failed" | "local_context_full" | "local_download_busy" | "local_download_failed" | "local_host_failed" | "local_model_failed" | "local_model_name" | "local_model_stopped" | "local_model_unusable" | "local_not_downloaded" | "local_remove_failed" | "local_starter_model" | "local_unavailable" | "login_failed" | "login_not_offered" | "mcp_server_failed" | "mcp_server_missing" | "message_cut" | "message_empty" | "message_too_large" | "message_withdrawn" | "new_topic" | "no_agents" | "no_desktop" | "no_display" | "no_terminal" | "not_a_member" | "not_enforced" | "not_queued" | "not_running" | "nothing_to_continue" | "open_failed" | "option_lost" | "option_unknown" | "outside_folder" | "permission_denied" | "prompt_exists" | "prompt_name" | "prompt_text" | "provider_address" | "provider_busy" | "provider_cut_off" | "provider_failed" | "provider_garbled" | "provider_key_missing" | "provider_key_refused" | "provider_no_model" | "provider_not_api" | "provider_not_found" | "provider_redirect" | "provider_refused" | "provider_retry" | "provider_stalled" | "provider_unpaid" | "provider_unreachable" | "question_gone" | "quit_timeout" | "reply_cut" | "reply_empty" | "reply_limit" | "rule_gone" | "runtime_lost" | "runtime_start_failed" | "session_new" | "setup_busy" | "setup_cancelled" | "setup_install_failed" | "setup_key_configured" | "setup_key_refused" | "setup_node_missing" | "setup_node_old" | "setup_offline" | "setup_program_gone" | "shell_probe" | "step_limit" | "store_failed" | "store_newer" | "thinking_refused" | "tool_failed" | "tray_unavailable" | "unknown_agent" | "unknown_channel" | "unknown_message" | "unknown_provider" | "unsupported_content" | "window_failed" | "other";
+export type Code = "agent_bad_folder" | "agent_error" | "agent_exited" | "agent_limit" | "agent_needs_login" | "agent_not_builtin" | "agent_not_installed" | "agent_notice" | "agent_protocol" | "agent_quota" | "agent_refused" | "agent_restarted" | "agent_start_failed" | "agent_start_timeout" | "agent_still_running" | "already_running" | "answer_invalid" | "api_key_passed" | "attachment_missing" | "attachment_not_a_file" | "attachment_not_shown" | "attachment_out_of_reach" | "attachment_unreadable" | "attachments_too_large" | "attachments_too_many" | "autostart_failed" | "autostart_needs_approval" | "bad_request" | "budget_reached" | "caller_is_agent" | "channel_archived" | "channel_busy" | "channel_empty" | "channel_exists" | "channel_name" | "config_invalid" | "config_no_place" | "config_not_saved" | "config_not_watched" | "config_unreadable" | "config_unsupported" | "config_variable_unset" | "context_shortened" | "context_too_small" | "context_trimmed" | "data_folder" | "export_failed" | "folder_missing" | "git_commit_refused" | "git_failed" | "git_forge_missing" | "git_merge_refused" | "git_missing" | "git_no_branch" | "git_no_commits" | "git_no_remote" | "git_not_merged" | "git_not_repository" | "git_overlap" | "git_push_failed" | "git_request_failed" | "git_target_busy" | "git_unresolved" | "git_worktree_astray" | "git_worktree_dirty" | "handed_over" | "handoff_limit" | "history_in_use" | "history_left" | "history_none" | "hotkey_invalid" | "hotkey_taken" | "hotkey_unavailable" | "images_left_out" | "import_bad_line" | "import_limit" | "import_unreadable" | "key_malformed" | "key_store_failed" | "local_context_full" | "local_download_busy" | "local_download_failed" | "local_host_failed" | "local_model_failed" | "local_model_name" | "local_model_stopped" | "local_model_unusable" | "local_not_downloaded" | "local_remove_failed" | "local_starter_model" | "local_unavailable" | "login_failed" | "login_not_offered" | "mcp_server_failed" | "mcp_server_missing" | "message_cut" | "message_empty" | "message_too_large" | "message_withdrawn" | "new_topic" | "no_agents" | "no_desktop" | "no_display" | "no_terminal" | "not_a_member" | "not_enforced" | "not_queued" | "not_running" | "nothing_to_continue" | "open_failed" | "option_lost" | "option_unknown" | "outside_folder" | "permission_denied" | "prompt_exists" | "prompt_name" | "prompt_text" | "provider_address" | "provider_busy" | "provider_cut_off" | "provider_failed" | "provider_garbled" | "provider_key_missing" | "provider_key_refused" | "provider_no_model" | "provider_not_api" | "provider_not_found" | "provider_redirect" | "provider_refused" | "provider_retry" | "provider_stalled" | "provider_unpaid" | "provider_unreachable" | "question_gone" | "quit_timeout" | "reply_cut" | "reply_empty" | "reply_limit" | "rule_gone" | "runtime_lost" | "runtime_start_failed" | "search_failed" | "session_new" | "setup_busy" | "setup_cancelled" | "setup_install_failed" | "setup_key_configured" | "setup_key_refused" | "setup_node_missing" | "setup_node_old" | "setup_offline" | "setup_program_gone" | "shell_probe" | "step_limit" | "store_failed" | "store_newer" | "thinking_refused" | "tool_failed" | "transfer_busy" | "transfer_stopped" | "tray_unavailable" | "unknown_agent" | "unknown_channel" | "unknown_message" | "unknown_provider" | "unsupported_content" | "window_failed" | "other";
 
 /**
  * A request to the runtime. Unless its comment says otherwise, it is answered with [`Reply::Done`].
  */
-export type Command = { "type": "subscribe" } | { "type": "status" } | { "type": "history", channel: string, before: MessageId | null, limit: number, } | { "type": "send" } & NewMessage | { "type": "retry", channel: string, id: MessageId, } | { "type": "continue", channel: string, agent: string, from: MessageId | null, } | { "type": "stop", chains: Array<MessageId>, } | { "type": "unqueue", channel: string, id: MessageId, } | { "type": "new_topic", channel: string, } | { "type": "open_session", channel: string, agent: string, } | { "type": "set_option", channel: string, agent: string, option: string, value: OptionValue, } | { "type": "attach", source: AttachmentSource, draft: boolean, } | { "type": "keep_attachments", attachments: Array<Attachment>, } | { "type": "discard_attachments", attachments: Array<Attachment>, } | { "type": "attached_picture", attachment: Attachment, } | { "type": "find_files", channel: string, query: string, } | { "type": "saved_prompts" } | { "type": "save_prompt", prompt: SavedPrompt, replaces: string | null, } | { "type": "delete_prompt", name: string, } | { "type": "answer", question: string, answer: Answer, } | { "type": "revoke", rule: string, } | { "type": "decisions", limit: number, } | { "type": "login_methods", agent: string, } | { "type": "login", agent: string, method: string, } | { "type": "logged_in", agent: string, } | { "type": "mark_read", channel: string, } | { "type": "create_channel", name: string, agents: Array<string>, } | { "type": "set_members", channel: string, agents: Array<string>, } | { "type": "rename_channel", channel: string, name: string, } | { "type": "set_folder", channel: string, folder: string | null, } | { "type": "archive_channel", channel: string, archived: boolean, } | { "type": "delete_channel", channel: string, } | { "type": "restart_agent", agent: string, } | { "type": "survey" } | { "type": "test_key", provider: string, key: PastedKey | null, } | { "type": "add_agent", pick: AgentPick, channel: string | null, } | { "type": "cancel_install" } | { "type": "desktop", pid: number, problems: Array<Problem>, } | { "type": "popover", action: PopoverAction, } | { "type": "quit" };
+export type Command = { "type": "subscribe" } | { "type": "status" } | { "type": "history", channel: string, before: MessageId | null, limit: number, } | { "type": "send" } & NewMessage | { "type": "retry", channel: string, id: MessageId, } | { "type": "continue", channel: string, agent: string, from: MessageId | null, } | { "type": "stop", chains: Array<MessageId>, } | { "type": "unqueue", channel: string, id: MessageId, } | { "type": "new_topic", channel: string, } | { "type": "open_session", channel: string, agent: string, } | { "type": "set_option", channel: string, agent: string, option: string, value: OptionValue, } | { "type": "attach", source: AttachmentSource, draft: boolean, } | { "type": "keep_attachments", attachments: Array<Attachment>, } | { "type": "discard_attachments", attachments: Array<Attachment>, } | { "type": "attached_picture", attachment: Attachment, } | { "type": "find_files", channel: string, query: string, } | { "type": "saved_prompts" } | { "type": "save_prompt", prompt: SavedPrompt, replaces: string | null, } | { "type": "delete_prompt", name: string, } | { "type": "answer", question: string, answer: Answer, } | { "type": "revoke", rule: string, } | { "type": "decisions", limit: number, } | { "type": "login_methods", agent: string, } | { "type": "login", agent: string, method: string, } | { "type": "logged_in", agent: string, } | { "type": "mark_read", channel: string, } | { "type": "create_channel", name: string, agents: Array<string>, } | { "type": "set_members", channel: string, agents: Array<string>, } | { "type": "rename_channel", channel: string, name: string, } | { "type": "set_folder", channel: string, folder: string | null, } | { "type": "archive_channel", channel: string, archived: boolean, } | { "type": "delete_channel", channel: string, } | { "type": "restart_agent", agent: string, } | { "type": "search" } & Search | { "type": "export", channel: string | null, format: ExportFormat, } | { "type": "export_more" } | { "type": "export_file", channel: string | null, format: ExportFormat, file: string, } | { "type": "import", file: string, name: string | null, trust: boolean, } | { "type": "adopt", file: string, decline: boolean, } | { "type": "progress" } | { "type": "survey" } | { "type": "test_key", provider: string, key: PastedKey | null, } | { "type": "add_agent", pick: AgentPick, channel: string | null, } | { "type": "cancel_install" } | { "type": "desktop", pid: number, problems: Array<Problem>, } | { "type": "popover", action: PopoverAction, } | { "type": "quit" };
 
 /**
  * An amount as the agent reports it.
@@ -225,6 +225,11 @@ cut: boolean, };
 export type Event = { "snapshot": Snapshot } | { "agents": Array<AgentStatus> } | { "channels": { channels: Array<Channel>, default: string | null, } } | { "questions": Array<Question> } | { "rules": Array<Rule> } | { "session": SessionInfo } | { "session_closed": { channel: number, agent: string, } } | { "chain_started": MessageId } | { "chain_ended": MessageId } | { "removed": Array<MessageId> } | { "problems": Array<Problem> } | { "preferences": Preferences } | { "setup": SetupState } | { "turn_added": Turn } | { "turn_phase": { turn: MessageId, phase: TurnPhase, } } | { "turn_part": { turn: MessageId, index: number, part: Part, } } | { "turn_text": { turn: MessageId, text: string, } } | { "message": Message } | { "popover": PopoverAction } | "quit";
 
 /**
+ * The form of an export.
+ */
+export type ExportFormat = "jsonl" | "markdown";
+
+/**
  * One field of a form.
  */
 export type Field = { 
@@ -276,6 +281,23 @@ export type FieldKind = "text" | "number" | "integer" | "switch" | "one" | "many
 export type FieldValue = boolean | number | string | Array<string>;
 
 /**
+ * One page of a search.
+ */
+export type Found = { 
+/**
+ * Newest first.
+ */
+hits: Array<Hit>, 
+/**
+ * Where the next page starts, if there is one.
+ */
+next: string | null, 
+/**
+ * The index is still being built, so asking again may find more.
+ */
+indexing: boolean, };
+
+/**
  * An agent that is installed.
  */
 export type FoundProgram = { 
@@ -321,7 +343,20 @@ export type Frame = { "hello": { version: string, pid: number, } } | { "reply": 
 /**
  * Sent by the page as JSON text, through `window.ipc.postMessage`.
  */
-export type FromPage = "ready" | { "request": Request } | "painted" | { "viewing": string } | "hide" | { "open_link": string } | "edit_configuration" | "open_logs" | "pick_folder" | "reconnect";
+export type FromPage = "ready" | { "request": Request } | "painted" | { "viewing": string } | "hide" | { "open_link": string } | "edit_configuration" | "open_logs" | "pick_folder" | { "pick_export": string } | "pick_import" | "reconnect";
+
+/**
+ * A message that matches.
+ */
+export type Hit = { 
+/**
+ * Without its parts, but for its words and files if the search asked for them.
+ */
+message: Message, 
+/**
+ * One line from around the first match.
+ */
+snippet: Array<Stretch>, };
 
 /**
  * A picture that an agent sent.
@@ -335,6 +370,35 @@ mime: string,
  * Base64, and nothing else.
  */
 data: string, };
+
+/**
+ * What an import did.
+ */
+export type Imported = { 
+/**
+ * Messages that were added.
+ */
+added: number, 
+/**
+ * Messages that were there already.
+ */
+present: number, 
+/**
+ * Messages that were left out because retention would delete them.
+ */
+expired: number, 
+/**
+ * Channels that were created.
+ */
+channels: number, 
+/**
+ * Rules and chosen options that were left out because the file was not trusted.
+ */
+untrusted: number, 
+/**
+ * Lines of a type that this version does not know.
+ */
+unknown: number, };
 
 /**
  * An adapter on its way.
@@ -597,7 +661,11 @@ language: Language,
 /**
  * Light or dark.
  */
-theme: Theme, };
+theme: Theme, 
+/**
+ * Messages and logs are deleted once they are this many days old. `None` keeps them for good.
+ */
+retention_days: number | null, };
 
 /**
  * Something that went wrong, or that the person should know.
@@ -615,6 +683,19 @@ params: { [key in string]: string },
  * The original text, for "Technical details". May be empty.
  */
 details: string, };
+
+/**
+ * How far the import or the export to a file has come.
+ */
+export type Progress = { 
+/**
+ * Of an import.
+ */
+percent: number | null, 
+/**
+ * The messages that an export has written.
+ */
+messages: number, };
 
 /**
  * Something that waits for the person. It never expires by itself.
@@ -652,7 +733,7 @@ asks: Asks, };
 /**
  * The result of a [`Command`].
  */
-export type Reply = "done" | { "status": Status } | { "history": { messages: Array<Message>, more: boolean, } } | { "sent": { channel: string, chain: MessageId, turns: Array<MessageId>, } } | { "attachments": Array<Attachment> } | { "picture": Image } | { "files": { paths: Array<string>, cut: boolean, } } | { "saved_prompts": Array<SavedPrompt> } | { "session": SessionInfo } | { "decisions": Array<Decision> } | { "login_methods": Array<LoginMethod> } | { "channel": { name: string, } } | { "survey": Survey } | { "models": ModelList };
+export type Reply = "done" | { "status": Status } | { "history": { messages: Array<Message>, more: boolean, } } | { "sent": { channel: string, chain: MessageId, turns: Array<MessageId>, } } | { "attachments": Array<Attachment> } | { "picture": Image } | { "files": { paths: Array<string>, cut: boolean, } } | { "saved_prompts": Array<SavedPrompt> } | { "session": SessionInfo } | { "decisions": Array<Decision> } | { "found": Found } | { "page": string } | { "exported": { messages: number, } } | { "imported": Imported } | { "progress": Progress } | { "login_methods": Array<LoginMethod> } | { "channel": { name: string, } } | { "survey": Survey } | { "models": ModelList };
 
 /**
  * One line from a client.
@@ -714,6 +795,31 @@ text: string, };
  * What a [`Rule`] covers.
  */
 export type Scope = { "command": string } | { "tool": string };
+
+/**
+ * What to look for.
+ */
+export type Search = { 
+/**
+ * As typed. Nothing in it is an operator.
+ */
+query: string, 
+/**
+ * Without one, every channel.
+ */
+channel?: string, 
+/**
+ * The `next` of the page before.
+ */
+before?: string, 
+/**
+ * The most hits.
+ */
+limit: number, 
+/**
+ * Each hit's message comes with its words.
+ */
+whole?: boolean, };
 
 /**
  * An agent's open session in a channel.
@@ -892,6 +998,19 @@ export type StepStatus = "pending" | "in_progress" | "done";
 export type StopReason = "end_turn" | "max_tokens" | "max_steps" | "refusal" | "cancelled";
 
 /**
+ * A piece of a snippet.
+ */
+export type Stretch = { 
+/**
+ * As in the message, with each run of white space as one space.
+ */
+text: string, 
+/**
+ * It is part of what was looked for.
+ */
+matches: boolean, };
+
+/**
  * The ways to an agent on this computer.
  */
 export type Survey = { 
@@ -949,7 +1068,7 @@ export type Theme = "system" | "light" | "dark";
 /**
  * Given to the page in batches, through `window.sidekicks.receive([...])`.
  */
-export type ToPage = "connected" | { "disconnected": Problem } | { "frame": Frame } | { "languages": Array<string> } | "shown" | "hidden" | { "folder_picked": string | null } | { "open_channel": string } | { "failed": Problem };
+export type ToPage = "connected" | { "disconnected": Problem } | { "frame": Frame } | { "languages": Array<string> } | "shown" | "hidden" | { "folder_picked": string | null } | { "transfer_picked": string | null } | { "open_channel": string } | { "failed": Problem };
 
 /**
  * A tool call, as far as it is known.

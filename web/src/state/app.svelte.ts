@@ -11,6 +11,7 @@ import type {
   Problem,
   ToPage,
 } from "../api/types";
+import { Transfers } from "../data/transfers.svelte";
 import { Welcome } from "../welcome/welcome.svelte";
 import { Drafts, NO_CHANNEL } from "./drafts.svelte";
 import { inOrder, queuedTurns, words, type Entry } from "./entries";
@@ -29,6 +30,9 @@ export type Panel =
   | "agents"
   | "inbox"
   | "menu"
+  | "palette"
+  | "shortcuts"
+  | "data"
   | { session: string }
   | { handOver: HandOver };
 
@@ -48,6 +52,7 @@ export class App {
   );
   readonly forms = new Forms();
   readonly welcome: Welcome = new Welcome(this);
+  readonly transfers: Transfers = new Transfers(this);
   readonly live = $state(emptySnapshot());
   /** Whether a snapshot has arrived yet. */
   loaded = $state(false);
@@ -201,6 +206,7 @@ export class App {
     else if ("failed" in message) this.failure = message.failed;
     else if ("languages" in message) this.systemLanguages = message.languages;
     else if ("open_channel" in message) this.open(message.open_channel);
+    else if ("transfer_picked" in message) this.transfers.picked(message.transfer_picked);
     else if ("folder_picked" in message) this.#setFolder(message.folder_picked);
     else {
       this.away = message.disconnected;

@@ -1,0 +1,206 @@
+//! Every kind of record other than channels and messages, as export, import and retention see it.
+//!
+//! A new kind of record needs a row in [`SHAPES`]. A test fails until it has one.
+
+use std::ops::Bound;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use ulid::Ulid;
+
+use super::keys::{self, Kind};
+use super::{ChannelId, Choices, SessionRecord, Spending, Store, Write, failed, records};
+use crate::api::{Decision, MessageId, Problem, Rule, SavedPrompt};
+
+/// In the order of an export.
+pub const SHAPES: &[Shape] = &[
+    Shape::of::<SessionRecord>(Kind::Session, "session", Key::Text).in_channel(),
+    Shape::of::<Choices>(Kind::Choices, "options", Key::Text).in_channel().permitting(),
+    Shape::of::<Spending>(Kind::Spending, "spending", Key::Text),
+    Shape::of::<SavedPrompt>(Kind::SavedPrompt, "prompt", Key::Text),
+    Shape::of::<Rule>(Kind::Rule, "rule", Key::Text).permitting(),
+    Shape::of::<Decision>(Kind::Decision, "decision", Key::Moment),
+];
+
+/// One kind of record.
+pub struct Shape {
+    /// Its `type` in an export.
+    pub name: &'static str,
+    /// Its key starts with a channel's id.
+    pub is_in_channel: bool,
+    /// It lets an agent do things unasked, so it is imported only from a file that the person trusts.
+    pub permits: bool,
+    kind: Kind,
+    key: Key,
+    check: fn(&Value) -> serde_json::Result<()>,
+}
+
+/// What a key holds after its kind and its channel.
+#[derive(PartialEq)]
+enum Key {
+    Text,
+    /// An id from [`Store::next_id`]. Such records are a log, which retention prunes.
+    Moment,
+}
+
+/// A record of any [`Shape`].
+pub struct Record {
+    /// Tells it from the others of its kind and channel.
+    pub key: String,
+    /// As it is stored.
+    pub value: Value,
+}
+
+impl Shape {
+    const fn of<T: DeserializeOwned>(kind: Kind, name: &'static str, key: Key) -> Self {
+        let check = |value: &Value| T::deserialize(value).map(drop);
+        Self { name, is_in_channel: false, permits: false, kind, key, check }
+    }
+
+    const fn in_channel(self) -> Self {
+        Self { is_in_channel: true, ..self }
+    }
+
+    const fn permitting(self) -> Self {
+        Self { permits: true, ..self }
+    }
+
+    /// Says what keeps `record` from being one of these.
+    pub fn check(&self, record: &Record) -> Result<(), String> {
+        self.key(0, &record.key).ok_or("“key” isn't a key of this type")?;
+        (self.check)(&record.value).map_err(|error| format!("“value”: {error}"))
+    }
+
+    /// When `record` was made, in milliseconds, if it is part of a log.
+    pub fn logged_at(&self, record: &Record) -> Option<u64> {
+        let id = Ulid::from_string(&record.key).ok().filter(|_| self.key == Key::Moment)?;
+        Some(id.timestamp_ms())
+    }
+
+    fn prefix(&self, channel: ChannelId) -> Vec<u8> {
+        if self.is_in_channel { self.kind.of(channel) } else { self.kind.prefix().into() }
+    }
+
+    fn key(&self, channel: ChannelId, written: &str) -> Option<Vec<u8>> {
+        let rest = match self.key {
+            Key::Text => written.as_bytes().to_vec(),
+            Key::Moment => Ulid::from_string(written).ok()?.to_bytes().to_vec(),
+        };
+        Some([self.prefix(channel), rest].concat())
+    }
+
+    fn written(&self, rest: &[u8]) -> String {
+        match self.key {
+            Key::Text => String::from_utf8_lossy(rest).into(),
+            Key::Moment => keys::message_id(rest).0.to_string(),
+        }
+    }
+}
+
+impl Store {
+    /// The records of one shape whose keys follow `after`. `channel` matters only to a shape that has one.
+    ///
+    /// One that is damaged is passed over, so that it does not keep the rest from being saved.
+    pub fn records(
+        &self,
+        shape: &'static Shape,
+        channel: ChannelId,
+        after: Option<&str>,
+    ) -> impl Iterator<Item = Result<Record, Problem>> + use<> {
+        let prefix = shape.prefix(channel);
+        let (skipped, after) = (prefix.len(), after.and_then(|key| shape.key(channel, key)));
+        let start = after.map_or_else(|| Bound::Included(prefix.clone()), Bound::Excluded);
+        let entries = self.db.range((start, Bound::Unbounded)).take_while(move |entry| {
+            !entry.as_ref().is_ok_and(|(key, _)| !key.starts_with(&prefix))
+        });
+        entries.filter_map(move |entry| {
+            let read = |(key, value): (sled::IVec, sled::IVec)| {
+                let value =
+                    records::decode(&value).inspect_err(|it| tracing::warn!("{it}")).ok()?;
+                Some(Record { key: shape.written(&key[skipped..]), value })
+            };
+            entry.map(read).map_err(failed).transpose()
+        })
+    }
+
+    /// Whether a record with this key is stored.
+    pub fn has_record(
+        &self,
+        shape: &Shape,
+        channel: ChannelId,
+        key: &str,
+    ) -> Result<bool, Problem> {
+        shape.key(channel, key).map_or(Ok(false), |key| self.db.contains_key(key).map_err(failed))
+    }
+
+    /// The write that removes up to `limit` messages and log entries from before `cutoff`, in milliseconds.
+    pub fn expiring(&self, cutoff: u64, limit: usize) -> Result<Write, Problem> {
+        let (mut write, end) = (Write::default(), Ulid::from_parts(cutoff, 0).to_bytes());
+        let old = self.ageing()?.into_iter().flat_map(|prefix| {
+            let end = [&prefix[..], &end].concat();
+            self.db.range(prefix..end).keys()
+        });
+        for key in old.take(limit) {
+            write.remove(key.map_err(failed)?.to_vec());
+        }
+        Ok(write)
+    }
+
+    /// When the oldest message or log entry was made, in milliseconds.
+    pub fn oldest(&self) -> Result<Option<u64>, Problem> {
+        let firsts =
+            self.ageing()?.into_iter().filter_map(|it| self.db.scan_prefix(it).keys().next());
+        let firsts: Vec<_> = firsts.collect::<Result<_, _>>().map_err(failed)?;
+        Ok(firsts.iter().map(|key| keys::message_id(key).0.timestamp_ms()).min())
+    }
+
+    /// Makes [`Store::next_id`] pass `id`, which came from elsewhere.
+    pub fn pass_id(&self, id: MessageId) {
+        let mut last = self.last_id.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        *last = id.0.max(*last);
+    }
+
+    /// `text` as it would be stored.
+    pub fn masked<'a>(&self, text: &'a str) -> std::borrow::Cow<'a, str> {
+        self.credentials.mask(text)
+    }
+
+    /// The prefixes that are followed by nothing but a ULID.
+    fn ageing(&self) -> Result<Vec<Vec<u8>>, Problem> {
+        let channels: Vec<_> = self.channels()?.iter().map(|channel| channel.id).collect();
+        let mut prefixes: Vec<_> = channels.iter().map(|id| Kind::Message.of(*id)).collect();
+        for log in SHAPES.iter().filter(|shape| shape.key == Key::Moment) {
+            let owners = if log.is_in_channel { &channels[..] } else { &[0] };
+            prefixes.extend(owners.iter().map(|id| log.prefix(*id)));
+        }
+        Ok(prefixes)
+    }
+}
+
+impl Write {
+    /// Stores a record that has passed [`Shape::check`].
+    pub fn record(&mut self, shape: &Shape, channel: ChannelId, record: &Record) {
+        if let Some(key) = shape.key(channel, &record.key) {
+            self.put(key, &record.value);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_record_is_exported() {
+        let with_lines_of_their_own = [Kind::Channel, Kind::Message];
+        // A reply that has no words yet, a draft's files, and what storing a message notes by itself.
+        let left_out = [Kind::Pending, Kind::Hold, Kind::Attached, Kind::Change];
+        let kinds = SHAPES.iter().map(|it| it.kind).chain(with_lines_of_their_own).chain(left_out);
+        let mut known: Vec<_> = kinds.map(|kind| kind as u8).collect();
+        let declarations = include_str!("keys.rs").split(" = b'").skip(1);
+        let mut declared: Vec<_> = declarations.map(|rest| rest.as_bytes()[0]).collect();
+        known.sort_unstable();
+        declared.sort_unstable();
+        assert_eq!(known, declared, "each kind in keys.rs needs a row in SHAPES");
+    }
+}
