@@ -1,5 +1,6 @@
-//! How soon the popover paints after the hotkey's handler, and what it costs while hidden.
+//! How soon the real popover shows, opens a channel and paints a key, and what it weighs.
 //!
+//! Arguments choose among `showing`, `hidden`, `reading`, `script` and `memory`; the default is all.
 //! With the argument `screenshot`, it takes the README's picture instead.
 
 #[cfg(target_os = "linux")]
@@ -19,17 +20,36 @@ use harness::sandbox;
 
 #[cfg(target_os = "linux")]
 mod popover {
-    pub mod measure;
+    pub mod reading;
+    pub mod report;
     pub mod screenshot;
+    pub mod showing;
+    pub mod weight;
 }
 
 #[cfg(target_os = "linux")]
 fn main() -> std::process::ExitCode {
-    if std::env::args().any(|argument| argument == "screenshot") {
+    let chosen: Vec<_> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    if chosen == ["screenshot"] {
         popover::screenshot::take();
         return std::process::ExitCode::SUCCESS;
     }
-    popover::measure::run()
+    let measures = [
+        ("showing", popover::showing::painting as fn() -> Vec<bool>),
+        ("hidden", popover::showing::idling),
+        ("reading", popover::reading::measure),
+        ("script", popover::weight::script),
+        ("memory", popover::weight::memory),
+    ];
+    let wanted = |name: &str| chosen.is_empty() || chosen.iter().any(|it| it == name);
+    let met: Vec<_> = measures.iter().filter(|it| wanted(it.0)).flat_map(|it| it.1()).collect();
+    assert!(!met.is_empty(), "no measure is called {chosen:?}");
+    if cfg!(debug_assertions) {
+        println!("This is a debug build. The targets are for `cargo bench`.");
+    } else if met.contains(&false) {
+        return std::process::ExitCode::FAILURE;
+    }
+    std::process::ExitCode::SUCCESS
 }
 
 #[cfg(not(target_os = "linux"))]

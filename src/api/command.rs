@@ -50,6 +50,12 @@ pub enum Command {
     Status,
     /// The latest `limit` messages older than `before`. Answered with [`Reply::History`].
     History { channel: String, before: Option<MessageId>, limit: u32 },
+    /// The first `limit` messages from the id `from` on, which need not exist. Answered with [`Reply::HistoryFrom`].
+    HistoryFrom { channel: String, from: MessageId, limit: u32 },
+    /// Sends the person's message `id` again with other words, as a new message. Answered with [`Reply::Sent`].
+    Resend { channel: String, id: MessageId, text: String },
+    /// Deletes a message that no turn depends on. Sessions that were given it still remember it.
+    DeleteMessage { channel: String, id: MessageId },
     /// Stores a message and asks for replies. Answered with [`Reply::Sent`], once it is on disk.
     Send(NewMessage),
     /// Asks the author of the stored reply `id` to answer the same message again. Answered with [`Reply::Sent`].
@@ -152,6 +158,8 @@ pub enum Reply {
     Status(Status),
     /// Oldest first; `more` says whether older ones exist.
     History { messages: Vec<Message>, more: bool },
+    /// Oldest first; `next` is the message after them, if there is one.
+    HistoryFrom { messages: Vec<Message>, next: Option<MessageId> },
     /// The channel's name as stored, the chain that has begun, and its first turns.
     Sent { channel: String, chain: MessageId, turns: Vec<MessageId> },
     /// Stored copies of files.

@@ -35,7 +35,7 @@ pub enum Event {
     ChainStarted(MessageId),
     /// A chain's last reply has been stored, and no hand-off follows.
     ChainEnded(MessageId),
-    /// These queued messages and turns have been taken back, and are gone.
+    /// These messages and queued turns have been deleted or taken back, and are gone.
     Removed(Vec<MessageId>),
     /// Replaces the problems.
     Problems(Vec<Problem>),

@@ -40,7 +40,7 @@ pub use setup::{
     PastedKey, SetupState, Survey,
 };
 pub use state::{AgentState, AgentStatus, Channel, Language, Preferences, Snapshot, Status, Theme};
-pub use window::{FromPage, ToPage};
+pub use window::{FromPage, Timing, ToPage};
 pub use wording::{label, label_with, set_label_language};
 pub use writing::{Attachment, AttachmentSource, MAX_ATTACHED_BYTES, MAX_ATTACHMENTS, SavedPrompt};
 

@@ -60,6 +60,10 @@ pub struct Channel {
     pub cwd: Option<String>,
     /// Replies that the person has not seen.
     pub unread: u32,
+    /// The earliest of them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub first_unread: Option<MessageId>,
     /// Put away: it can be read, and takes no messages.
     pub archived: bool,
 }

@@ -86,6 +86,7 @@ fn the_typescript_types_are_current() {
         Survey,
         Terminal,
         Theme,
+        Timing,
         ToPage,
         ToolCall,
         ToolContent,

@@ -15,6 +15,13 @@ pub enum FromPage {
     Request(Request),
     /// The first frame after [`ToPage::Shown`] has been drawn.
     Painted,
+    /// How long an input took to show, from a page that was loaded with `#timings`.
+    Timed {
+        /// What the input did.
+        what: Timing,
+        /// From the input's own time to the end of the frame that showed its result.
+        micros: u32,
+    },
     /// This channel is the open one, so its questions need no notification while the popover shows.
     Viewing(String),
     /// Hide the popover.
@@ -33,6 +40,17 @@ pub enum FromPage {
     PickImport,
     /// Try to reach the runtime again now.
     Reconnect,
+}
+
+/// What the page can time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Timing {
+    /// A key changed the composer's text.
+    Keystroke,
+    /// Another channel opened, and its messages fill the list.
+    Channel,
 }
 
 /// Given to the page in batches, through `window.sidekicks.receive([...])`.

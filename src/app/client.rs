@@ -96,6 +96,7 @@ impl Client {
         if matches!(
             command,
             Command::Send(_)
+                | Command::Resend { .. }
                 | Command::Retry { .. }
                 | Command::Continue { .. }
                 | Command::Survey
@@ -108,6 +109,13 @@ impl Client {
             Command::History { channel, before, limit } => {
                 return channels.history(&channel, before, limit).await;
             }
+            Command::HistoryFrom { channel, from, limit } => {
+                return channels.history_from(&channel, from, limit).await;
+            }
+            Command::Resend { channel, id, text } => {
+                return channels.resend(&channel, id, text).await;
+            }
+            Command::DeleteMessage { channel, id } => channels.delete_message(&channel, id).await?,
             Command::Send(message) => {
                 return channels.send(message).await.inspect(|_| setup.end_first_run());
             }

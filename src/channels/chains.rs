@@ -31,6 +31,8 @@ pub(super) struct Chains(Mutex<HashMap<MessageId, Handle>>);
 
 struct Handle {
     channel: ChannelId,
+    /// The message that its first turns answer.
+    cue: MessageId,
     first_turns: Vec<MessageId>,
     stop: CancellationToken,
 }
@@ -54,6 +56,11 @@ impl Chains {
             return Err(Problem::new(Code::ChannelBusy).with("channel", &channel.name));
         }
         Ok(())
+    }
+
+    /// Whether a chain answers `message`, or may yet hand it on.
+    pub(super) fn depend_on(&self, message: &Message) -> bool {
+        self.lock().iter().any(|(id, chain)| message.chain == Some(*id) || chain.cue == message.id)
     }
 
     pub(super) fn first_turns(
@@ -103,8 +110,12 @@ impl Channels {
         self.save(directory, vec![channel.clone()], write).await?;
 
         let turns: Vec<_> = orders.iter().map(|order| order.reply.id).collect();
-        let handle =
-            Handle { channel: channel.id, first_turns: turns.clone(), stop: driver.stop.clone() };
+        let handle = Handle {
+            channel: channel.id,
+            cue: cue.message.id,
+            first_turns: turns.clone(),
+            stop: driver.stop.clone(),
+        };
         self.chains.lock().insert(chain, handle);
         self.hub.publish(Event::ChainStarted(chain));
         message.into_iter().for_each(|message| self.hub.publish(Event::Message(Box::new(message))));
@@ -129,7 +140,7 @@ impl Driver {
 
     async fn after(&mut self, reply: Message) -> Result<(), Problem> {
         if reply.status != MessageStatus::Cancelled && !self.watched {
-            self.channels.count_unread(self.channel, |count| count.saturating_add(1)).await?;
+            self.channels.note_unread(self.channel, Some(reply.id)).await?;
         }
         // Only a finished reply wakes anybody.
         if reply.status == MessageStatus::Done { self.hand_off(reply).await } else { Ok(()) }

@@ -14,16 +14,33 @@ use crate::turns::Cue;
 impl Channels {
     /// Puts the person's message on disk, and only then asks for replies.
     pub async fn send(self: &Arc<Self>, new: NewMessage) -> Result<Reply, Problem> {
+        let parts = self.parts_of(&new)?;
+        let mut directory = self.directory.lock().await;
+        let channel = directory.writable(new.channel.as_deref())?.clone();
+        self.post(&mut directory, channel, &new, parts).await
+    }
+
+    /// The words and attachments of `new`, if there are any and they are within the limits.
+    pub(super) fn parts_of(&self, new: &NewMessage) -> Result<Vec<Part>, Problem> {
         let attachments = new.attachments.as_deref().unwrap_or_default();
         let mut parts = self.attached_parts(attachments)?;
-        parts.splice(..0, whole_text(&new)?.map(|text| Part::Text { text }));
+        parts.splice(..0, whole_text(new)?.map(|text| Part::Text { text }));
         if parts.is_empty() {
             return Err(Code::MessageEmpty.into());
         }
-        let mut directory = self.directory.lock().await;
-        let channel = directory.writable(new.channel.as_deref())?;
-        let agents = directory.recipients(channel, &new.text, new.agent.as_ref())?;
-        let channel = ChannelRecord { addressed: agents.clone(), ..channel.clone() };
+        Ok(parts)
+    }
+
+    /// Sends `new`, which is made of `parts`, to `channel`.
+    pub(super) async fn post(
+        self: &Arc<Self>,
+        directory: &mut Directory,
+        channel: ChannelRecord,
+        new: &NewMessage,
+        parts: Vec<Part>,
+    ) -> Result<Reply, Problem> {
+        let agents = directory.recipients(&channel, &new.text, new.agent.as_ref())?;
+        let channel = ChannelRecord { addressed: agents.clone(), ..channel };
 
         let id = self.store.next_id();
         let message = Message {
@@ -31,7 +48,7 @@ impl Channels {
             chain: Some(id),
             ..Message::blank(id, &channel.name, PERSON, Role::User)
         };
-        let cue = cue(&directory, message.clone());
+        let cue = cue(directory, message.clone());
         let opening = Opening {
             chain: id,
             message: Some(message),
@@ -39,7 +56,7 @@ impl Channels {
             agents,
             watched: new.watched == Some(true),
         };
-        self.open_chain(&mut directory, channel, opening).await
+        self.open_chain(directory, channel, opening).await
     }
 
     /// Asks the author of the reply `id` to answer the same message again. The old reply stays.

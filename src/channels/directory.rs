@@ -174,6 +174,7 @@ impl Directory {
             addressed: self.addressed(record),
             cwd: record.cwd.as_deref().map(paths::abbreviate),
             unread: record.unread,
+            first_unread: record.first_unread,
             archived: record.archived,
         });
         let default = self.default_channel().map(|record| record.name.clone());

@@ -7,6 +7,7 @@ mod directory;
 mod file_search;
 mod imports;
 mod mentions;
+mod messages;
 mod writing;
 
 use std::path::{Path, PathBuf};
@@ -108,7 +109,7 @@ impl Channels {
     pub async fn archive(&self, channel: &str, archived: bool) -> Result<(), Problem> {
         let change = |_: &Directory, old: ChannelRecord| {
             self.chains.require_idle(&old)?;
-            Ok(ChannelRecord { archived, unread: 0, ..old })
+            Ok(ChannelRecord { archived, unread: 0, first_unread: None, ..old })
         };
         self.edit(channel, change).await.map(drop)
     }
@@ -157,7 +158,7 @@ impl Channels {
     /// The person has seen the channel's replies.
     pub async fn mark_read(&self, channel: &str) -> Result<(), Problem> {
         let id = self.directory.lock().await.channel(channel)?.id;
-        self.count_unread(id, |_| 0).await
+        self.note_unread(id, None).await
     }
 
     /// The latest `limit` messages older than `before`.
@@ -185,15 +186,17 @@ impl Channels {
         Venue { channel: channel.id, topic: channel.topic, folder }
     }
 
+    /// Counts `reply` as unread or, without one, everything as read.
+    ///
     /// Not flushed by itself: a count that a crash forgets is not worth a second flush for each turn.
-    async fn count_unread(
-        &self,
-        id: ChannelId,
-        count: impl FnOnce(u32) -> u32,
-    ) -> Result<(), Problem> {
+    async fn note_unread(&self, id: ChannelId, reply: Option<MessageId>) -> Result<(), Problem> {
         let mut directory = self.directory.lock().await;
         let Some(old) = directory.by_id(id) else { return Ok(()) };
-        let channel = ChannelRecord { unread: count(old.unread), ..old.clone() };
+        let channel = ChannelRecord {
+            unread: reply.map_or(0, |_| old.unread.saturating_add(1)),
+            first_unread: reply.map(|reply| reply.min(old.first_unread.unwrap_or(reply))),
+            ..old.clone()
+        };
         if channel == *old {
             return Ok(());
         }

@@ -210,6 +210,7 @@ impl App {
                 }
             }
             FromPage::Painted => self.popover.painted(),
+            FromPage::Timed { what, micros } => tracing::info!("{what:?} took {micros} µs"),
             FromPage::Viewing(channel) => self.popover.set_channel(channel),
             FromPage::Hide => self.input(Input::Hide),
             FromPage::OpenLink(url) => self.waker.attempt(move || opener::open_link(&url)),

@@ -17,7 +17,7 @@ pub fn configure<'a>(builder: WebViewBuilder<'a>, waker: &Waker) -> WebViewBuild
     let (on_message, on_navigation, on_window) = (waker.clone(), waker.clone(), waker.clone());
     builder
         .with_custom_protocol(assets::SCHEME.into(), |_, asked| assets::respond(asked.uri().path()))
-        .with_url(assets::PAGE_URL)
+        .with_url(page_url())
         .with_ipc_handler(move |message| on_message.post(understand(message.body())))
         .with_navigation_handler(move |url| {
             let stays = assets::is_page(&url);
@@ -35,6 +35,12 @@ pub fn configure<'a>(builder: WebViewBuilder<'a>, waker: &Waker) -> WebViewBuild
         .with_clipboard(true)
         .with_accept_first_mouse(true)
         .with_focused(false)
+}
+
+/// With `SIDEKICKS_TIMINGS` set, the page reports how soon it shows each input.
+fn page_url() -> String {
+    let is_timed = std::env::var_os("SIDEKICKS_TIMINGS").is_some();
+    format!("{}{}", assets::PAGE_URL, if is_timed { "#timings" } else { "" })
 }
 
 /// The context menu's "Open Link" bypasses the page, and goes to the browser all the same.
@@ -141,7 +147,7 @@ impl Page {
 
     fn reload(&mut self) {
         self.reloaded = Some(Instant::now());
-        match self.view.load_url(assets::PAGE_URL) {
+        match self.view.load_url(&page_url()) {
             Ok(()) => self.state = State::Loading,
             Err(error) => tracing::error!(%error, "the page cannot be loaded again"),
         }

@@ -6,6 +6,7 @@ mod attachments;
 mod changes;
 mod format;
 mod keys;
+mod paging;
 mod prompts;
 mod records;
 mod shapes;

@@ -35,6 +35,8 @@ pub struct ChannelRecord {
     pub addressed: Vec<String>,
     /// Replies that the person has not seen.
     pub unread: u32,
+    /// The earliest of them.
+    pub first_unread: Option<MessageId>,
     /// What the configuration last said about it, to tell which keys change.
     pub declared: Option<Declaration>,
     /// The divider that began the current topic. Agents are told nothing from before it.

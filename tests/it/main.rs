@@ -16,6 +16,7 @@ mod installed;
 mod local;
 mod login_entry;
 mod logins;
+mod messages;
 mod model;
 mod offline;
 mod opencode;

@@ -4,9 +4,13 @@
 mod app;
 mod chat;
 mod desk;
+#[cfg(debug_assertions)]
+mod driver;
 mod lifetime;
 mod menu;
 mod notifications;
 mod opening;
 mod panel;
 mod questions;
+#[cfg(debug_assertions)]
+mod reading;

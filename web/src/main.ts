@@ -12,3 +12,6 @@ const app = new App(windowTransport);
 mount(Popover, { target: document.body, props: { app } });
 flushSync();
 app.tell("ready");
+if (location.hash === "#timings") {
+  void import("./shell/timings.svelte").then(({ reportTimings }) => reportTimings(app));
+}

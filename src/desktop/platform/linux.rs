@@ -145,6 +145,10 @@ impl Window {
         watch_focus(gtk_window, waker);
 
         let mut context = WebContext::new(Some(paths.instance().join("web")));
+        // For the tests. WebKitWebDriver sets this variable in the program that it starts.
+        if cfg!(debug_assertions) && std::env::var_os("WEBKIT_INSPECTOR_SERVER").is_some() {
+            context.set_allows_automation(true);
+        }
         let builder = page::configure(WebViewBuilder::new_with_web_context(&mut context), waker);
         let content = window.default_vbox().ok_or("the window has no content area")?;
         let view = builder.build_gtk(content)?;

@@ -8,6 +8,7 @@
 //! | `say TEXT`, `think TEXT` | One chunk of words or of thought; `\n` is a new line |
 //! | `chunks N` | The chunks "0 ", "1 " and so on, at once |
 //! | `drip N MS` | The same, with a pause after each |
+//! | `stream RATE FILE` | The file's words, RATE a second, over and over until it is cancelled |
 //! | `wait FILE` | Waits until the file exists; a cancel ends it |
 //! | `hang FILE` | The same, but ignores a cancel |
 //! | `defy` | The later steps run even after a cancel |

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 use std::sync::atomic::Ordering::SeqCst;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
@@ -58,6 +58,7 @@ impl Session {
             "think" => self.chunk("agent_thought_chunk", rest),
             "chunks" => self.flood(rest.parse().unwrap()),
             "drip" => self.drip(rest),
+            "stream" => self.stream(rest),
             "wait" | "hang" => {
                 while !(Path::new(rest).exists() || word == "wait" && self.cancelled.load(SeqCst)) {
                     std::thread::sleep(Duration::from_millis(10));
@@ -150,6 +151,16 @@ impl Session {
         for n in (0..count.parse().unwrap()).take_while(|_: &u32| !self.cancelled.load(SeqCst)) {
             self.say(&format!("{n} "));
             std::thread::sleep(Duration::from_millis(pause.parse().unwrap()));
+        }
+    }
+
+    fn stream(&self, rest: &str) {
+        let (rate, file) = rest.split_once(' ').unwrap();
+        let (text, mut due) = (std::fs::read_to_string(file).unwrap(), Instant::now());
+        for word in text.split_inclusive(' ').cycle().take_while(|_| !self.cancelled.load(SeqCst)) {
+            self.say(word);
+            due += Duration::from_secs(1) / rate.parse().unwrap();
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
         }
     }
 

@@ -35,6 +35,10 @@ impl App {
     pub fn prepare(mut sandbox: Sandbox, desk: Desk) -> Self {
         sandbox.script("bin/xdg-open", "#!/bin/sh\nprintf '%s\\n' \"$1\" >> ROOT/opened\n");
         sandbox.set_env("PATH", sandbox.expand("ROOT/bin:/usr/bin:/bin"));
+        // Lets a debug build try a page that it has not been built with.
+        if let Some(page) = std::env::var_os("SIDEKICKS_WEB_DIR") {
+            sandbox.set_env("SIDEKICKS_WEB_DIR", page);
+        }
         let panel = Panel::connect(&desk);
         Self { process: None, paths: sandbox.paths(), sandbox, panel, desk }
     }

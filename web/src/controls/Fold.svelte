@@ -2,13 +2,21 @@
 <script lang="ts">
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import type { Snippet } from "svelte";
+  import { Kept } from "./kept.svelte";
 
-  const { label, children }: { label: string; children: Snippet } = $props();
-  let open = $state(false);
+  /** `name` tells it from the other folds of its message. */
+  const { label, name, children }: { label: string; name?: string; children: Snippet } = $props();
+  const kept = new Kept(() => name, false);
+  const open = $derived(kept.value);
 </script>
 
 <div>
-  <button type="button" class="muted small" aria-expanded={open} onclick={() => (open = !open)}>
+  <button
+    type="button"
+    class="muted small"
+    aria-expanded={open}
+    onclick={() => (kept.value = !open)}
+  >
     <ChevronRight size={12} />{label}
   </button>
   {#if open}{@render children()}{/if}

@@ -2,17 +2,26 @@
 <script lang="ts">
   import type { Snippet } from "svelte";
   import { t } from "../text";
+  import { Kept } from "./kept.svelte";
 
   const PORTION = 100_000;
 
-  const { text, children }: { text: string; children: Snippet<[string]> } = $props();
-  let limit = $state(PORTION);
+  interface Props {
+    text: string;
+    /** Tells it from the other texts of its message. */
+    name?: string;
+    children: Snippet<[string]>;
+  }
+
+  const { text, name, children }: Props = $props();
+  const kept = new Kept(() => name, PORTION);
+  const limit = $derived(kept.value);
   const shown = $derived(text.slice(0, limit));
 </script>
 
 {@render children(shown)}
 {#if text.length > limit}
-  <button class="text-button" aria-expanded="false" onclick={() => (limit += PORTION)}>
+  <button class="text-button" aria-expanded="false" onclick={() => (kept.value += PORTION)}>
     {t.conversation.showMore((text.length - limit).toLocaleString(t.locale))}
   </button>
 {/if}

@@ -1,84 +1,102 @@
 <!-- @component One channel's messages, live turns and questions. -->
 <script lang="ts">
   import ArrowDown from "@lucide/svelte/icons/arrow-down";
-  import { onMount, untrack } from "svelte";
+  import ArrowUp from "@lucide/svelte/icons/arrow-up";
+  import { untrack } from "svelte";
   import Spinner from "../controls/Spinner.svelte";
   import ProblemCard from "../problems/ProblemCard.svelte";
   import QuestionCard from "../questions/QuestionCard.svelte";
   import { getApp } from "../state/context";
   import type { History } from "../state/history.svelte";
   import { t } from "../text";
-  import Entry from "./Entry.svelte";
+  import Deletion from "./Deletion.svelte";
+  import List from "./List.svelte";
   import Placeholder from "./Placeholder.svelte";
   import { ScrollKeeper } from "./scroll.svelte";
 
   const { history, onleave }: { history: History; onleave: () => void } = $props();
   const app = getApp();
-  let viewport: HTMLElement;
-  let content: HTMLElement;
-  let keeper = $state<ScrollKeeper>();
   const problem = $derived(app.away ? null : history.problem);
+  const keeper = new ScrollKeeper({
+    holdsEnd: () => !history.next,
+    nearStart: () => void (history.problem ?? history.older()),
+    nearEnd: () => void (history.problem ?? history.newer()),
+    restsAt: (row) => (row ? history.trimAround(row) : history.trim()),
+  });
+  /** The unread marker that the reader has been up to. */
+  let reached = $state<string | null>(null);
+  let asked = app.actions.asked;
+  const isUnreadAbove = $derived(!!history.unread && (keeper.first ?? "") > history.unread);
 
-  onMount(() => {
-    keeper = new ScrollKeeper(viewport, content, () => {
-      if (!history.problem) void history.older();
+  // Before the new rows are drawn, so that the list does not first follow them to their end.
+  $effect.pre(() => {
+    const { revealed } = history;
+    untrack(() => {
+      const entry =
+        revealed && (app.entries.find(({ id }) => id >= revealed.id) ?? app.entries.at(-1));
+      if (entry) keeper.show(entry.id);
     });
-    return keeper.watch();
   });
 
   $effect(() => {
-    if (keeper?.following && history.messages.length > 0) untrack(() => history.trim());
+    if (app.actions.asked === asked) return;
+    asked = app.actions.asked;
+    untrack(leave);
   });
 
   /** Shows the latest message, and follows the conversation from there. */
   export function toEnd() {
-    keeper?.toEnd();
+    history.toEnd();
+    history.unread = null;
+    keeper.toEnd();
+  }
+
+  function leave() {
+    toEnd();
+    onleave();
+  }
+
+  function toUnread() {
+    reached = history.unread;
+    if (reached) void history.reveal(reached);
+    onleave();
   }
 </script>
 
 <div class="frame">
-  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-  <div
-    class="viewport"
-    role="log"
-    aria-live="off"
-    aria-label={t.conversation.label(app.channelName)}
-    tabindex="0"
-    bind:this={viewport}
-  >
-    {#if app.entries.length === 0 && !problem}<Placeholder />{/if}
-    <div class="content" bind:this={content}>
-      {#if history.more && !problem && !app.away}
-        <p class="older muted small" data-unanchored><Spinner />{t.conversation.loadingOlder}</p>
+  <List {history} {keeper} {onleave}>
+    {#snippet head()}
+      {#if app.entries.length === 0 && !problem}<Placeholder />{/if}
+    {/snippet}
+    {#snippet foot()}
+      {#if !history.next}
+        {#each app.questions as question (question.id)}
+          <div class="question"><QuestionCard {question} /></div>
+        {/each}
+      {:else if !problem && !app.away}
+        <p class="newer muted small"><Spinner />{t.reading.loadingNewer}</p>
       {/if}
-      {#each app.entries as entry (entry.id)}
-        <Entry {entry} />
-      {/each}
-      {#each app.questions as question (question.id)}
-        <div class="question"><QuestionCard {question} /></div>
-      {/each}
-    </div>
-  </div>
+    {/snippet}
+  </List>
   {#if problem}
     <div class="problem" role="alert">
       <ProblemCard {problem}>
         <button class="button" onclick={() => history.retry()}>{t.action.tryAgain}</button>
       </ProblemCard>
     </div>
+  {:else if isUnreadAbove && keeper.following && reached !== history.unread}
+    <button class="jump to-unread small" onclick={toUnread}>
+      <ArrowUp size={12} />{t.reading.toUnread}
+    </button>
   {/if}
-  {#if keeper && !keeper.following}
-    <button
-      class={["to-end small", { asking: app.questions.length > 0 }]}
-      onclick={() => {
-        toEnd();
-        onleave();
-      }}
-    >
+  {#if !keeper.following && !keeper.isAtEnd}
+    <button class={["jump to-end small", { asking: app.questions.length > 0 }]} onclick={leave}>
       <ArrowDown size={12} />
       {app.questions.length > 0 ? t.conversation.toQuestion : t.conversation.toEnd}
     </button>
   {/if}
 </div>
+<Deletion ondeleted={onleave} />
 
 <style>
   .frame {
@@ -86,39 +104,22 @@
     flex: 1;
     min-height: 0;
   }
-  .viewport {
-    position: relative;
-    display: flex;
-    flex-direction: column;
-    height: 100%;
-    overflow: hidden auto;
-    overflow-anchor: none;
-    outline-offset: -2px;
-  }
-  .content {
-    display: flex;
-    flex: none;
-    flex-direction: column;
-    gap: 14px;
-    margin-top: auto;
-    padding: 12px 16px;
-  }
-  .older {
+  .newer {
     display: flex;
     align-items: center;
     justify-content: center;
     gap: 8px;
+    padding: 7px 0;
   }
   .question {
-    margin: -6px 0 0 28px;
+    padding: 1px 0 7px 28px;
   }
   .problem {
     position: absolute;
     inset: 8px 12px auto;
   }
-  .to-end {
+  .jump {
     position: absolute;
-    bottom: 8px;
     left: 50%;
     display: flex;
     align-items: center;
@@ -132,6 +133,13 @@
     font-weight: 500;
     white-space: nowrap;
     transform: translateX(-50%);
+  }
+  .to-end {
+    bottom: 8px;
+  }
+  .to-unread {
+    top: 8px;
+    color: var(--accent-text);
   }
   .asking {
     border-color: var(--warn-line);

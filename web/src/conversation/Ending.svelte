@@ -24,7 +24,7 @@
   let asked = $state(false);
   const canRetry = $derived(
     !asked &&
-      !app.channel?.archived &&
+      app.actions.canAnswer(reply) &&
       reply.reply_to !== null &&
       !wasRetried(reply, app.history?.messages ?? []),
   );
@@ -32,7 +32,7 @@
 
   async function retry() {
     asked = true;
-    asked = await app.run({ type: "retry", channel: app.channelName, id: reply.id });
+    asked = await app.actions.retry(reply);
   }
 </script>
 

@@ -1,23 +1,19 @@
 <!-- @component An agent's reply: who, what it is doing or when it wrote, and how it ended. -->
 <script lang="ts">
-  import Forward from "@lucide/svelte/icons/forward";
   import Avatar from "../agents/Avatar.svelte";
   import Parts from "../parts/Parts.svelte";
   import { getApp } from "../state/context";
   import { isTurn, type Entry } from "../state/entries";
-  import { t } from "../text";
   import { moment } from "../text/time";
   import { contextShare, contextTokens, money } from "../text/usage";
+  import Actions from "./Actions.svelte";
   import Ending from "./Ending.svelte";
   import Phase from "./Phase.svelte";
 
   const { entry }: { entry: Entry } = $props();
   const app = getApp();
   const name = $derived(isTurn(entry) ? entry.agent : entry.author);
-  const handOver = $derived({ channel: app.channelName, from: entry.id, author: name });
-  const canContinue = $derived(
-    !app.channel?.archived && app.agentNames.some((agent) => agent !== name),
-  );
+  const handOver = $derived({ channel: entry.channel, from: entry.id, author: name });
 </script>
 
 <div class="head">
@@ -34,17 +30,7 @@
       </span>
     {/if}
   {/if}
-  {#if canContinue}
-    <button
-      class="icon-button"
-      aria-haspopup="dialog"
-      aria-label={t.handOver.from(name)}
-      title={t.handOver.title}
-      onclick={() => (app.panel = { handOver })}
-    >
-      <Forward size={14} />
-    </button>
-  {/if}
+  <Actions {entry} />
 </div>
 <div class="body">
   <Parts parts={entry.parts} phase={isTurn(entry) && !app.away ? entry.phase : null} />
@@ -53,6 +39,7 @@
 
 <style>
   .head {
+    position: relative;
     display: flex;
     align-items: center;
     gap: 8px;
@@ -65,12 +52,7 @@
     flex: 1;
     gap: 8px;
   }
-  .icon-button {
-    width: 24px;
-    height: 24px;
-    margin: -2px 0 -2px auto;
-  }
-  :global(article:not(:hover, :focus-within)) :is(.icon-button, .context) {
+  :global(article:not(:hover, :focus-within)) .context {
     opacity: 0;
   }
   .body {

@@ -3,11 +3,11 @@
   import SquareCheck from "@lucide/svelte/icons/square-check";
   import Mentions from "../mentions/Mentions.svelte";
   import { t } from "../text";
+  import Code from "./Code.svelte";
   import Link from "./Link.svelte";
   import type { Node } from "./nodes";
   import Nodes from "./Nodes.svelte";
   import Table from "./Table.svelte";
-  import Wide from "./Wide.svelte";
 
   const { nodes }: { nodes: Node[] } = $props();
 </script>
@@ -25,7 +25,7 @@
   {:else if node.kind === "plain"}
     <p class="verbatim">{node.text}</p>
   {:else if node.kind === "code"}
-    <Wide label={node.language || t.conversation.code}><pre>{node.text}</pre></Wide>
+    <Code text={node.text} language={node.language} />
   {:else if node.kind === "list"}
     <svelte:element this={node.start === null ? "ul" : "ol"} start={node.start}>
       {#each node.items as item, index (index)}

@@ -37,6 +37,17 @@ export function weigh(nodes: Node[]): number {
   }, 0);
 }
 
+/** The words of `nodes` without their marks, to be read aloud. */
+export function spoken(nodes: Node[]): string {
+  const words = (node: Node) => ("text" in node ? node.text : groupsOf(node).map(spoken).join(" "));
+  return nodes.map((node) => words(node) + (isInline(node) ? "" : " ")).join("");
+}
+
+function isInline(node: Node): boolean {
+  if (node.kind === "element") return node.tag !== "p" && node.tag !== "blockquote";
+  return ["text", "codespan", "link"].includes(node.kind);
+}
+
 function groupsOf(node: Node): Node[][] {
   if (node.kind === "list") return node.items;
   if (node.kind === "table") return [node.header, ...node.rows].flat();

@@ -1,6 +1,9 @@
 <!-- @component A change to one file. Lines wrap, so that no part of one is out of sight. -->
 <script lang="ts">
   import type { Diff } from "../api/types";
+  import { Kept } from "../controls/kept.svelte";
+  import { Colours } from "../markdown/colours.svelte";
+  import Spans from "../markdown/Spans.svelte";
   import { exactly } from "../questions/exactly";
   import { t } from "../text";
   import Changes from "./Changes.svelte";
@@ -8,9 +11,21 @@
   /** Lines shown at first, and added by each "Show more". */
   const PORTION = 200;
 
-  const { diff, counted = false }: { diff: Diff; counted?: boolean } = $props();
-  let limit = $state(PORTION);
+  const {
+    diff,
+    name,
+    counted = false,
+  }: { diff: Diff; name?: string; counted?: boolean } = $props();
+  const kept = new Kept(() => name, PORTION);
+  const limit = $derived(kept.value);
   const lines = $derived(diff.patch.split(/\r?\n/).filter(Boolean));
+  const shown = $derived(lines.slice(0, limit).map(exactly));
+  const colours = new Colours();
+  // Without its signs and its hunks' headings, a diff reads as the file's own language.
+  const coloured = $derived.by(() => {
+    const code = shown.map((line) => (/^[ +-]/.test(line) ? line.slice(1) : ""));
+    return colours.of(code, diff.path.split(/[./]/).at(-1) ?? "");
+  });
 </script>
 
 <div class="diff">
@@ -19,12 +34,15 @@
     {#if counted}<Changes diffs={[diff]} />{/if}
   </p>
   <div class="lines selectable">
-    {#each lines.slice(0, limit) as line, index (index)}
-      <div class="verbatim" data-sign={line[0]}>{exactly(line)}</div>
+    {#each shown as line, index (index)}
+      {const spans = $derived(coloured[index] ?? [])}
+      <div class="verbatim" data-sign={line[0]}>
+        {spans.length > 0 ? line[0] : line}<Spans {spans} />
+      </div>
     {/each}
   </div>
   {#if lines.length > limit}
-    <button class="text-button small" aria-expanded="false" onclick={() => (limit += PORTION)}>
+    <button class="text-button small" aria-expanded="false" onclick={() => (kept.value += PORTION)}>
       {t.parts.moreLines((lines.length - limit).toLocaleString(t.locale))}
     </button>
   {:else if diff.cut || lines.length === 0}

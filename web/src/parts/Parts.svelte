@@ -22,19 +22,24 @@
 
 {#each groups as group, index (index)}
   {#if group.type === "text"}
-    <div class="selectable"><LongText text={group.text} children={markdown} /></div>
+    <div class="selectable">
+      <LongText text={group.text} name="text {index}" children={markdown} />
+    </div>
   {:else if group.type === "thought"}
     {const thinking = $derived(live && index === groups.length - 1)}
-    <Fold label={thinking ? t.conversation.thinking : t.conversation.thought}>
+    <Fold
+      label={thinking ? t.conversation.thinking : t.conversation.thought}
+      name="thought {index}"
+    >
       <div class="thought muted selectable"><LongText text={group.text} children={markdown} /></div>
     </Fold>
   {:else if group.type === "tools"}
     <ul class="rows">
-      {#each group.tools as tool, index (index)}
+      {#each group.tools as tool, place (place)}
         {#if tool.type === "tool"}
-          <ToolCall call={tool} {phase} />
+          <ToolCall call={tool} {phase} name="tool {index} {place}" />
         {:else}
-          <Terminal terminal={tool} {live} />
+          <Terminal terminal={tool} {live} name="tool {index} {place}" />
         {/if}
       {/each}
     </ul>

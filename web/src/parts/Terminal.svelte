@@ -9,13 +9,13 @@
   /** A longer command may not fit its line, so it is repeated above the output. */
   const FITS = 32;
 
-  const { terminal, live }: { terminal: Terminal; live: boolean } = $props();
+  const { terminal, live, name }: { terminal: Terminal; live: boolean; name: string } = $props();
   const { command, output, dropped, exit_code } = $derived(terminal);
   const status = $derived(terminal.status === "running" && !live ? "unfinished" : terminal.status);
   const verdict = $derived(status === "failed" && exit_code ? t.parts.exit(exit_code) : undefined);
 </script>
 
-<ToolRow title={command} isCode {status} {verdict} opened={status === "running"}>
+<ToolRow {name} title={command} isCode {status} {verdict} opened={status === "running"}>
   {#snippet body()}
     {#if command.length > FITS}<Output label={t.parts.input} text={command} quiet />{/if}
     <Output

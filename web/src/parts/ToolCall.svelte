@@ -10,7 +10,7 @@
   import { plainOutput } from "./plain";
   import ToolRow from "./ToolRow.svelte";
 
-  const { call, phase }: { call: ToolCall; phase: TurnPhase | null } = $props();
+  const { call, phase, name }: { call: ToolCall; phase: TurnPhase | null; name: string } = $props();
   const status = $derived.by(() => {
     if (call.status !== "running") return call.status;
     if (!phase) return "unfinished";
@@ -28,7 +28,7 @@
   {#if input}<Output label={t.parts.input} text={input} quiet={contents.length > 0} />{/if}
   {#each contents as content, index (index)}
     {#if content.type === "diff"}
-      <Diff diff={content} />
+      <Diff diff={content} name="{name} {index}" />
     {:else if content.type === "image"}
       <div class="picture"><Picture image={content} /></div>
     {:else}
@@ -41,7 +41,7 @@
   {/each}
 {/snippet}
 
-<ToolRow title={call.title} {status} body={hasMore ? body : undefined}>
+<ToolRow {name} title={call.title} {status} body={hasMore ? body : undefined}>
   {#snippet summary()}{#if diffs.length > 0}<Changes {diffs} />{/if}{/snippet}
 </ToolRow>
 

@@ -7,6 +7,7 @@
   import X from "@lucide/svelte/icons/x";
   import type { Snippet } from "svelte";
   import type { ToolStatus } from "../api/types";
+  import { Kept } from "../controls/kept.svelte";
   import Spinner from "../controls/Spinner.svelte";
   import { t } from "../text";
 
@@ -14,6 +15,8 @@
 
   interface Props {
     title: string;
+    /** Tells it from the other rows of its message. */
+    name: string;
     isCode?: boolean;
     status: ToolStatus | "waiting";
     /** Said in place of the status's own word. */
@@ -24,9 +27,18 @@
     body: Snippet | undefined;
   }
 
-  const { title, isCode = false, status, verdict, opened = false, summary, body }: Props = $props();
-  let toggled = $state<boolean>();
-  const open = $derived(toggled ?? opened);
+  const {
+    title,
+    name,
+    isCode = false,
+    status,
+    verdict,
+    opened = false,
+    summary,
+    body,
+  }: Props = $props();
+  const toggled = new Kept<boolean | null>(() => name, null);
+  const open = $derived(toggled.value ?? opened);
 </script>
 
 {#snippet line()}
@@ -47,7 +59,7 @@
 
 <li data-tool={status}>
   {#if body}
-    <button class="line" aria-expanded={open} onclick={() => (toggled = !open)}>
+    <button class="line" aria-expanded={open} onclick={() => (toggled.value = !open)}>
       {@render line()}<ChevronRight size={13} class="chevron muted" />
     </button>
     {#if open}<div class="body">{@render body()}</div>{/if}

@@ -15,7 +15,7 @@
   {#if hint}<p class="selectable">{hint}</p>{/if}
   {#if children}<div class="buttons">{@render children()}</div>{/if}
   {#if details}
-    <Fold label={t.problem.details}>
+    <Fold label={t.problem.details} name={problem.code}>
       <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
       <pre class="verbatim selectable" tabindex="0">{details}</pre>
     </Fold>

@@ -4,7 +4,7 @@
   import InboxButton from "../inbox/InboxButton.svelte";
   import { getApp } from "../state/context";
   import { t } from "../text";
-  import Menu from "./Menu.svelte";
+  import Menu from "./LateMenu.svelte";
 
   const AVATARS = 4;
 

@@ -18,7 +18,8 @@
   import Announcer from "./Announcer.svelte";
   import Header from "./Header.svelte";
   import { isStrayTyping, shortcutPanel } from "./keys";
-  import Panels from "./Panels.svelte";
+  import { afterPaint } from "./paint";
+  import Panels from "./LatePanels.svelte";
 
   const props: { app: App } = $props();
   const app = setApp(untrack(() => props.app));
@@ -39,14 +40,7 @@
   $effect(() => {
     document.documentElement.toggleAttribute("data-hidden", !app.showing);
     if (!app.showing) return;
-    // A frame's callbacks run before it is drawn, and a message posted there arrives after.
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => app.tell("painted");
-    const frame = requestAnimationFrame(() => port2.postMessage(null));
-    return () => {
-      cancelAnimationFrame(frame);
-      port1.close();
-    };
+    return afterPaint(() => app.tell("painted"));
   });
 
   // On each showing, each change of channel, and when a panel or the greeting has let go of the focus.

@@ -13,6 +13,7 @@ import type {
 } from "../api/types";
 import { Transfers } from "../data/transfers.svelte";
 import { Welcome } from "../welcome/welcome.svelte";
+import { MessageActions } from "./actions.svelte";
 import { Drafts, NO_CHANNEL } from "./drafts.svelte";
 import { inOrder, queuedTurns, words, type Entry } from "./entries";
 import { Forms } from "./forms.svelte";
@@ -43,6 +44,9 @@ export interface HandOver {
   author: string;
 }
 
+/** How many earlier replies stay with a screen reader, which may not have come to them yet. */
+const ANNOUNCED = 3;
+
 /** The page's state: a copy of the runtime's, and what the person is looking at. */
 export class App {
   readonly client: Client;
@@ -51,6 +55,7 @@ export class App {
     this.run({ type: "send", channel: this.#nameOf(id), text }),
   );
   readonly forms = new Forms();
+  readonly actions: MessageActions = new MessageActions(this);
   readonly welcome: Welcome = new Welcome(this);
   readonly transfers: Transfers = new Transfers(this);
   readonly live = $state(emptySnapshot());
@@ -67,14 +72,16 @@ export class App {
   panel = $state.raw<Panel | null>(null);
   /** The open channel's messages. */
   history = $state.raw<History | null>(null);
-  /** The reply that last ended in the open channel, for screen readers. */
-  lastReply = $state.raw<Message | null>(null);
+  /** The replies that last ended in the open channel, for screen readers. */
+  lastReplies = $state.raw<Message[]>([]);
 
   #transport: Transport;
   /** The id of the channel that the person chose. */
   #chosen = $state(Number(recall("channel") ?? NO_CHANNEL));
   /** The name of a channel to open once the runtime lists it. */
   #wanted: string | null = null;
+  /** The message to reveal in it. */
+  #wantedMessage: MessageId | null = null;
   /** The id of the channel that the folder picker is open for. */
   #pickingFor = NO_CHANNEL;
   /** The problems that the person has put away, as JSON. */
@@ -98,7 +105,7 @@ export class App {
   );
   /** The person's messages that no agent has been given yet, and the turns that wait with them. */
   readonly queue = $derived(
-    (this.history?.messages ?? [])
+    (this.history?.latest ?? [])
       .map((message, _, all) => ({ message, turns: queuedTurns(message, this.turns, all) }))
       .filter(({ message, turns }) => message.role === "user" && turns.length > 0),
   );
@@ -108,7 +115,7 @@ export class App {
       [message, ...turns].map(({ id }) => id),
     );
     const all = inOrder<Entry>(this.history?.ended ?? [], this.turns, this.history?.messages ?? []);
-    return all.filter(({ id }) => !queued.includes(id));
+    return all.filter(({ id }) => !queued.includes(id) && (this.history?.reaches(id) ?? true));
   });
   readonly agentNames = $derived(this.live.agents.map(({ name }) => name));
   /** The runtime's problems, without those that the person has put away. */
@@ -138,7 +145,12 @@ export class App {
 
   /** Opens the channel `name`, now or as soon as the runtime lists it. */
   open(name: string): void {
-    this.#wanted = name;
+    this.reveal(name, null);
+  }
+
+  /** Opens the channel `name` at the message `id`, however old, and marks it. */
+  reveal(name: string, id: MessageId | null): void {
+    [this.#wanted, this.#wantedMessage] = [name, id];
     this.panel = null;
     this.failure = null;
     this.welcome.close();
@@ -202,6 +214,7 @@ export class App {
     } else if (message === "hidden") {
       this.showing = null;
       this.panel = null;
+      this.#markUnread();
     } else if ("frame" in message) this.#receiveFrame(message.frame);
     else if ("failed" in message) this.failure = message.failed;
     else if ("languages" in message) this.systemLanguages = message.languages;
@@ -252,7 +265,8 @@ export class App {
     else if ("removed" in event) this.history?.remove(event.removed);
     else if ("message" in event && event.message.channel === this.channelName) {
       this.history?.add(event.message);
-      if (event.message.role === "agent") this.lastReply = event.message;
+      if (event.message.role !== "agent") return;
+      this.lastReplies = [...this.lastReplies.slice(-ANNOUNCED), event.message];
     }
   }
 
@@ -263,11 +277,23 @@ export class App {
       [this.#chosen, this.#wanted] = [wanted.id, null];
       remember("channel", String(wanted.id));
     }
+    const changed = this.channel?.id !== this.history?.channel;
+    if (changed) this.#startHistory();
+    if (changed || !this.showing) this.#markUnread();
+    if (wanted && this.#wantedMessage) void this.history?.reveal(this.#wantedMessage);
+    return changed;
+  }
+
+  #startHistory(): void {
     const id = this.channel?.id;
-    if (id === this.history?.channel) return false;
+    this.lastReplies = [];
     if (id !== undefined && !this.history) this.drafts.adopt(id);
     this.history = id === undefined ? null : new History(this.client, id, () => this.#nameOf(id));
     void this.history?.refresh();
-    return true;
+  }
+
+  /** Only while the person is not looking, so that the marker outlasts the channel being read. */
+  #markUnread(): void {
+    if (this.history) this.history.unread = this.channel?.first_unread ?? null;
   }
 }

@@ -86,6 +86,8 @@ export class Popover {
     await this.page.setViewportSize(SIZE);
     await this.bridge.give("shown");
     await expect.poll(() => this.bridge.count("painted")).toBe(painted + 1);
+    // The menu comes with the dialogs, after the first frame.
+    await this.page.locator('header [aria-haspopup="menu"]').waitFor({ state: "attached" });
   }
 
   /** Hides the page, and shrinks it as far as a browser allows. */

@@ -1,6 +1,9 @@
 import type { Locator } from "playwright-core";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { Popover } from "./popover";
+
+/** Their messages are more than the page holds at once. */
+const NOTES = 80;
 
 const paragraphs = (name: string, count: number) =>
   Array.from({ length: count }, (_, number) => `${name} ${number}.\\n\\n`).join("");
@@ -15,15 +18,30 @@ async function scrollUp(app: Popover, pixels: number) {
   await app.frames();
 }
 
+/** Scrolls by `pixels`, and says how far the message in the middle then moves by itself. */
+function driftOver({ list }: Popover, pixels: number): Promise<number> {
+  return list.evaluate(async (list, pixels) => {
+    const view = list.getBoundingClientRect();
+    const message = [...list.querySelectorAll("[data-message]")].find(
+      (it) => it.getBoundingClientRect().bottom > view.top + view.height / 2 + pixels / 2,
+    );
+    list.scrollBy(0, pixels);
+    const place = message?.getBoundingClientRect().top ?? NaN;
+    for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+    return Math.abs((message?.getBoundingClientRect().top ?? NaN) - place);
+  }, pixels);
+}
+
 test("it follows a stream, and holds still for a reader while earlier and later text grows", async () => {
-  const app = await Popover.open();
+  const agent = (steps: string) => `{ command: AGENT, args: [--always, '${steps}'] }`;
+  const alice = `say ${paragraphs("Early", 20)}; wait HOME/a; say ${paragraphs("Above", 9)}`;
+  const bob = `say ${paragraphs("Line", 11)}; wait HOME/b; say ${paragraphs("Below", 9)}; wait HOME/c; say ${paragraphs("Last", 9)}`;
+  const app = await Popover.open(`agents: { alice: ${agent(alice)}, bob: ${agent(bob)} }`);
   const { runtime } = app;
-  await app.say(`@alice say Early; wait ${runtime.gate("a")}; say \\n\\n${paragraphs("Above", 9)}`);
-  await app.say(
-    `@bob say ${paragraphs("Line", 40)}; wait ${runtime.gate("b")}; say ${paragraphs("Below", 9)}; wait ${runtime.gate("c")}; say ${paragraphs("Last", 9)}`,
-  );
-  const reading = app.list.getByText("Line 33.", { exact: true });
+  await app.say("@all go");
+  const reading = app.list.getByText("Line 3.", { exact: true });
   await reading.waitFor();
+  await app.list.getByText("Early 19.").waitFor();
   await expect.poll(() => distanceToEnd(app)).toBe(0);
 
   await scrollUp(app, 20);
@@ -48,31 +66,40 @@ test("it follows a stream, and holds still for a reader while earlier and later 
   expect(await app.button("Latest").count()).toBe(0);
 });
 
-test("history pages in above the reader, who stays in place", async () => {
-  const app = await Popover.open();
-  await app.switchTo("shop");
-  for (let number = 0; number < 50; number++) await app.runtime.run("ask", `note ${number}`);
-  await app.switchTo("general");
-  const messages = app.page.locator("[data-message]");
-  await expect.poll(() => messages.count()).toBe(30);
-  await expect.poll(() => distanceToEnd(app)).toBe(0);
-
-  for (const count of [60, 90, 100]) {
-    const first = app.page.locator(
-      `[data-message="${String(await messages.nth(3).getAttribute("data-message"))}"]`,
-    );
-    const place = await first.evaluate((element) => {
-      element.closest('[role="log"]')?.scrollTo(0, 0);
-      return element.getBoundingClientRect().top;
-    });
-    await expect.poll(() => messages.count()).toBe(count);
-    await app.frames();
-    expect(await topOf(first)).toBeCloseTo(place, 0);
+test("a long history pages in on both sides of a reader, who stays in place", async () => {
+  const app = await Popover.load();
+  const socket = await app.runtime.connect();
+  onTestFinished(() => void socket.destroy());
+  for (let id = 1; id <= NOTES; id++) {
+    const command = { type: "send", text: `think About ${id}; say Note ${id}.` };
+    socket.resume().write(`${JSON.stringify({ id, command })}\n`);
   }
-  expect(await messages.first().innerText()).toBe("note 0");
-
-  await app.say("back to the end");
+  await expect.poll(() => app.runtime.run("status", "--json")).toContain(`"unread":${NOTES}`);
+  await app.page.clock.setFixedTime(Date.now() + 86_400_000);
+  await app.show();
+  const note = (number: number) => app.replies("done").filter({ hasText: `Note ${number}.` });
+  await note(NOTES).waitFor();
   await expect.poll(() => distanceToEnd(app)).toBe(0);
+  await app.inspect("unread-above");
+
+  await app.button("First unread reply").click();
+  await note(1).getByRole("button", { name: "Thoughts" }).click();
+  expect(await app.list.innerText()).toMatch(/^Yesterday\s+think About 1;.*\s+New\s/);
+  await app.inspect("unread");
+
+  for (const [pixels, last] of [
+    [300, note(NOTES)],
+    [-300, note(1)],
+  ] as const) {
+    while ((await last.count()) === 0) expect(await driftOver(app, pixels)).toBeLessThan(1);
+    expect(await app.page.locator("[data-message]").count()).toBeLessThan(30);
+  }
+  await note(1).getByText("About 1", { exact: true }).waitFor();
+
+  await app.say("say Back at the end.");
+  await app.replies("done").getByText("Back at the end.").waitFor();
+  await expect.poll(() => distanceToEnd(app)).toBe(0);
+  expect(await note(NOTES).count()).toBe(1);
 });
 
 test("a thought that is opened at the end stays under the pointer", async () => {

@@ -86,6 +86,12 @@ export class Host implements Transport {
   }
 
   #replyTo(command: Command): Reply {
+    if (command.type === "history_from") {
+      const { channel, from, limit } = command;
+      const later = this.stored.filter((it) => it.channel === channel && it.id >= from);
+      const next = later[limit]?.id ?? null;
+      return { history_from: { messages: structuredClone(later.slice(0, limit)), next } };
+    }
     if (command.type !== "history") return "done";
     const { channel, before, limit } = command;
     const older = this.stored.filter((it) => it.channel === channel && (!before || it.id < before));

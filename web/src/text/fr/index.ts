@@ -4,5 +4,6 @@ export * from "./channels";
 export * from "./composer";
 export * from "./conversation";
 export * from "./questions";
+export * from "./reading";
 export * from "./shell";
 export * from "./welcome";

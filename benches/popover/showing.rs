@@ -1,10 +1,10 @@
-//! The measurements, with a conversation on the page.
+//! How soon the popover paints after the hotkey, and what it costs hidden, with a conversation on the page.
 
 use std::fs;
-use std::process::ExitCode;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use super::report::{logged_times, percentile, report};
 use crate::harness::window::app::{App, HOTKEY};
 use crate::sandbox::{ALICE, pid_of};
 
@@ -17,43 +17,36 @@ const OPENINGS: usize = 31;
 const SETTLING: Duration = Duration::from_secs(10);
 const IDLING: Duration = Duration::from_secs(30);
 
-pub fn run() -> ExitCode {
+pub fn painting() -> Vec<bool> {
+    let app = conversing();
+    (0..=OPENINGS).for_each(|_| open_and_hide(&app));
+    let mut times = logged_times(&app.log(), "painted in ");
+    println!("first opening: {:.1} ms", times.remove(0));
+    let [fastest, median, slowest] = [0, 50, 100].map(|percent| percentile(&times, percent));
+    println!("fastest and slowest after it: {fastest:.1} and {slowest:.1} ms");
+    vec![report("hotkey handler to painted, median", median, PAINT_TARGET_MS, " ms")]
+}
+
+pub fn idling() -> Vec<bool> {
+    let app = conversing();
+    open_and_hide(&app);
+    vec![report("hidden CPU, all processes", hidden_cpu(&app), CPU_TARGET_PERCENT, "% of a core")]
+}
+
+fn conversing() -> App {
     let app = App::start(ALICE);
     for turn in 0..TURNS {
         app.sandbox
             .ask(&format!("tool Read {turn}.rs; say **Done.**\\n\\n- one `item`\\n- another"));
     }
-    let mut times: Vec<f64> = (0..=OPENINGS).map(|_| open_and_hide(&app)).collect();
-    println!("first opening: {:.1} ms", times.remove(0));
-    times.sort_by(f64::total_cmp);
-    println!("fastest and slowest after it: {:.1} and {:.1} ms", times[0], times[OPENINGS - 1]);
-
-    let met = [
-        report("hotkey handler to painted, median", times[OPENINGS / 2], PAINT_TARGET_MS, " ms"),
-        report("hidden CPU, all processes", hidden_cpu(&app), CPU_TARGET_PERCENT, "% of a core"),
-    ];
-    if cfg!(debug_assertions) {
-        println!("This is a debug build. The targets are for `cargo bench`.");
-    } else if met.contains(&false) {
-        return ExitCode::FAILURE;
-    }
-    ExitCode::SUCCESS
+    app
 }
 
-fn report(what: &str, value: f64, target: f64, unit: &str) -> bool {
-    let met = value <= target;
-    println!("{what}: {value:.2}{unit} (target {target}: {})", if met { "met" } else { "MISSED" });
-    met
-}
-
-/// Milliseconds, by the app's own clock. Nothing polls meanwhile, which would take a core from it.
-fn open_and_hide(app: &App) -> f64 {
+/// The app times this by its own clock. Nothing polls meanwhile, which would take a core from it.
+fn open_and_hide(app: &App) {
     app.opens(|| drop(app.desk.xdotool(&["key", HOTKEY, "sleep", "0.3"])));
     app.desk.xdotool(&["key", HOTKEY, "sleep", "0.3"]);
     app.await_hidden();
-    let log = app.log();
-    let (_, last) = log.rsplit_once("painted in ").unwrap();
-    last.split(' ').next().unwrap().parse::<f64>().unwrap() / 1000.0
 }
 
 /// The app with WebKit's processes, and the runtime with its agent.

@@ -1,0 +1,111 @@
+//! Opening a long channel, and typing in it while agents stream. The page times these itself.
+
+use std::time::Instant;
+
+use serde_json::json;
+use sidekicks::api::{Command, Event, Message, NewMessage, PERSON, Part, Reply, Role};
+use sidekicks::store::{Store, Write};
+
+use super::report::{logged_times, percentile, report};
+use crate::harness::window::app::App;
+use crate::harness::window::desk::Desk;
+use crate::sandbox::{ALICE_AND_BOB, Sandbox, eventually};
+
+const OPENING_TARGET_MS: f64 = 100.0;
+const KEYSTROKE_TARGET_MS: f64 = 16.0;
+
+/// A heading, a table, code and a task list.
+pub const REPLY: &str = include_str!("reply.md");
+const MESSAGES: usize = 10_000;
+const OPENINGS: usize = 11;
+const CHUNKS_A_SECOND: usize = 200;
+const TYPED: &str = "the quick brown fox jumps over the lazy dog again ";
+
+pub fn measure() -> Vec<bool> {
+    let channels = "channels: { north: { agents: [alice, bob] }, south: { agents: [alice, bob] } }";
+    let mut sandbox = Sandbox::new(&format!("{ALICE_AND_BOB}{channels}"));
+    fill(&sandbox);
+    sandbox.set_env("SIDEKICKS_TIMINGS", "1");
+    let mut app = App::prepare(sandbox, Desk::start(1));
+    app.panel.host();
+    app.launch();
+    app.open();
+    vec![open_channels(&app), type_during_streams(&app)]
+}
+
+/// Gives each channel questions and rich replies in turn.
+fn fill(sandbox: &Sandbox) {
+    sandbox.ok(&["approvals"]);
+    sandbox.ok(&["quit"]);
+    let store = Store::open(&sandbox.paths().store(), Default::default()).unwrap();
+    let mut write = Write::default();
+    for channel in store.channels().unwrap() {
+        for number in 0..MESSAGES / 2 {
+            let question = json!([{"type": "text", "text": format!("And in week {number}?")}]);
+            let reply = json!([
+                {"type": "tool", "title": "Read src/tax.rs", "status": "done", "detail": "tax.rs"},
+                {"type": "text", "text": format!("{REPLY}That was week {number}.")},
+            ]);
+            for (author, role, parts) in
+                [(PERSON, Role::User, question), ("alice", Role::Agent, reply)]
+            {
+                let blank = Message::blank(store.next_id(), &channel.name, author, role);
+                let parts = serde_json::from_value(parts).unwrap();
+                write.message(channel.id, &Message { parts, ..blank });
+            }
+        }
+    }
+    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    runtime.block_on(store.commit(write)).unwrap();
+}
+
+/// From Enter in the switcher to the frame in which the other channel's messages fill the list.
+fn open_channels(app: &App) -> bool {
+    const SIGN: &str = "Channel took ";
+    for (done, name) in ["south", "north"].iter().cycle().take(OPENINGS).enumerate() {
+        app.desk.xdotool(&["key", "ctrl+k", "sleep", "0.4", "type", name]);
+        app.desk.xdotool(&["sleep", "0.4", "key", "Return", "sleep", "0.5"]);
+        eventually("the channel has opened", || app.logged(SIGN) > done);
+    }
+    let times = logged_times(&app.log(), SIGN);
+    println!("slowest opening of a channel: {:.0} ms", percentile(&times, 100));
+    let what = "a channel of 10,000 messages opens, median";
+    report(what, percentile(&times, 50), OPENING_TARGET_MS, " ms")
+}
+
+/// From each key's own time to the end of the frame that shows it.
+fn type_during_streams(app: &App) -> bool {
+    const SIGN: &str = "Keystroke took ";
+    let text =
+        format!("@all stream {CHUNKS_A_SECOND} {}", app.sandbox.write("reply", REPLY).display());
+    let message = NewMessage { channel: Some("south".into()), text, ..Default::default() };
+    let mut client = app.sandbox.client();
+    let Ok(Reply::Sent { chain, .. }) = client.call(Command::Send(message)) else {
+        panic!("the agents were not asked")
+    };
+    app.desk.xdotool(&["sleep", "1"]);
+
+    let (typed, before, start) = (TYPED.repeat(4), chunks(app), Instant::now());
+    app.desk.xdotool(&["type", "--delay", "130", &typed]);
+    let (after, seconds) = (chunks(app), start.elapsed().as_secs_f64());
+    let rates = [0, 1].map(|agent| (after[agent] - before[agent]) as f64 / seconds);
+    client.call(Command::Stop { chains: vec![chain] }).unwrap();
+    assert!(rates.iter().all(|rate| *rate > 0.95 * CHUNKS_A_SECOND as f64), "only {rates:?}");
+    eventually("every key is painted", || app.logged(SIGN) == typed.len());
+
+    let times = logged_times(&app.log(), SIGN);
+    let [median, slowest] = [50, 100].map(|percent| percentile(&times, percent));
+    println!(
+        "{} keys at {rates:.0?} chunks a second: median {median:.0} ms, slowest {slowest:.0}",
+        times.len()
+    );
+    report("a keystroke paints, p95", percentile(&times, 95), KEYSTROKE_TARGET_MS, " ms")
+}
+
+/// How many chunks each agent has streamed so far. A chunk ends with a space.
+fn chunks(app: &App) -> Vec<usize> {
+    let mut client = app.sandbox.client();
+    client.call(Command::Subscribe).unwrap();
+    let Ok(Event::Snapshot(state)) = client.next_event() else { panic!("no snapshot") };
+    state.turns.iter().map(|turn| Part::words(&turn.parts).matches(' ').count()).collect()
+}
