@@ -8,7 +8,7 @@ use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
 
 use super::translate::{self, Content};
-use crate::api::{Diff, Location, ToolContent, ToolKind, ToolStatus};
+use crate::api::{Diff, Location, ModelProgress, ToolContent, ToolKind, ToolStatus};
 use crate::approvals::Proposal;
 use crate::paths;
 
@@ -34,6 +34,7 @@ pub struct ToolChange {
     /// Shown only when there is no content.
     raw_output: Option<ToolContent>,
     paths: Vec<PathBuf>,
+    progress: Option<ModelProgress>,
 }
 
 impl ToolChange {
@@ -62,6 +63,9 @@ impl ToolChange {
                 .map(|list| list.into_iter().filter_map(|it| content(it, folder)).collect()),
             raw_output: fields.raw_output.as_ref().and_then(shown).map(output),
             paths,
+            progress: change.meta.and_then(|mut meta| {
+                serde_json::from_value(meta.remove(ModelProgress::ACP_KEY)?).ok()
+            }),
         }
     }
 
@@ -72,6 +76,7 @@ impl ToolChange {
             call.title = title;
         }
         call.kind = self.kind.unwrap_or(call.kind);
+        call.progress = self.progress.or(call.progress.take());
         call.status = self.status.unwrap_or(call.status);
         call.locations = self.locations.unwrap_or_else(|| std::mem::take(&mut call.locations));
         if let Some(mut content) = self.content {

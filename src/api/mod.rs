@@ -6,6 +6,7 @@ mod command;
 mod data;
 mod event;
 mod message;
+mod model_progress;
 mod part;
 mod problem;
 mod question;
@@ -24,6 +25,7 @@ pub use event::Event;
 pub use message::{
     APP, Cost, Message, MessageId, MessageStatus, PERSON, Role, StopReason, Turn, TurnPhase, Usage,
 };
+pub use model_progress::{ModelProgress, size};
 pub use part::{
     Diff, Image, Location, Part, PlanStep, StepStatus, Terminal, ToolCall, ToolContent, ToolKind,
     ToolStatus,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Attachment, Problem};
+use super::{Attachment, ModelProgress, Problem};
 
 /// One piece of a message, in the order in which it arrived.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -78,6 +78,10 @@ pub struct ToolCall {
     pub locations: Vec<Location>,
     /// What it produced or proposes.
     pub content: Vec<ToolContent>,
+    /// Set if it stands for a local model's step, which a front end can word by itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub progress: Option<ModelProgress>,
 }
 
 /// What sort of thing a tool call does.

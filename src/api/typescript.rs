@@ -55,6 +55,7 @@ fn the_typescript_types_are_current() {
         MessageId,
         MessageStatus,
         ModelList,
+        ModelProgress,
         NewMessage,
         OptionKind,
         OptionValue,

@@ -4,14 +4,13 @@ use std::mem::discriminant;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::time::{Instant, timeout};
 
 use super::lock;
 use super::model::{Failure, Model, Piece, Remedy, Source};
 use super::turn::Turn;
 use crate::api::{Code, Problem};
-use crate::config::ToolCalls;
 use crate::models::{self, Completion, Hub, Library, Models, Progress};
 use crate::paths::Paths;
 use crate::shell_path::ShellEnvironment;
@@ -128,14 +127,6 @@ impl Turn<'_> {
         Ok(())
     }
 
-    /// A local model that was never taught to call tools is small, and descriptions of them would drown the question.
-    pub(super) fn tool_calls(&self) -> ToolCalls {
-        match (self.agent.setup.settings.tuning.tool_calls, &self.local) {
-            (ToolCalls::Auto, Some(Model { tools: Some(false), .. })) => ToolCalls::Off,
-            (configured, _) => configured,
-        }
-    }
-
     pub(super) fn show_wait(&mut self, step: Progress) {
         let title = step.to_string();
         let is_same = |shown: &Progress| {
@@ -148,12 +139,10 @@ impl Turn<'_> {
             {
                 return;
             }
-            Some(_) => self.report.retitle(&title),
+            Some(_) => self.report.continue_step(&step, &title),
             None => {
                 self.end_wait(true);
-                let kind = if step.is_download() { "fetch" } else { "other" };
-                self.report.begin_call(json!({"title": title, "kind": kind}));
-                self.report.progress(None);
+                self.report.begin_step(&step);
             }
         }
         self.waiting = Some(Waiting(step, Instant::now()));
@@ -162,7 +151,7 @@ impl Turn<'_> {
     pub(super) fn end_wait(&mut self, succeeded: bool) {
         let Some(Waiting(step, _)) = self.waiting.take() else { return };
         if succeeded {
-            self.report.retitle(&step.finished());
+            self.report.continue_step(&step, &step.finished());
         }
         self.report.end_call(!succeeded, None);
     }

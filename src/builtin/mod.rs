@@ -16,6 +16,7 @@ mod local;
 mod model;
 mod report;
 mod request;
+mod retries;
 mod rpc;
 mod session;
 mod step;

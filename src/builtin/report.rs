@@ -9,7 +9,7 @@ use super::keys::Keys;
 use super::model::Shown;
 use super::rpc::Client;
 use super::tools;
-use crate::api::Problem;
+use crate::api::{ModelProgress, Problem};
 use crate::secrets::StreamMask;
 
 const WORDS: &str = "agent_message_chunk";
@@ -142,10 +142,19 @@ impl<'a> Report<'a> {
         self.update_call("in_progress", output.map(|text| call_content(&text.into())));
     }
 
-    /// Gives the open call a new title.
-    pub(super) fn retitle(&self, title: &str) {
+    /// Shows `step` as a call that is under way.
+    pub(super) fn begin_step(&mut self, step: &ModelProgress) {
+        let kind = if step.is_download() { "fetch" } else { "other" };
+        let meta = json!({ModelProgress::ACP_KEY: step});
+        self.begin_call(json!({"title": step.to_string(), "kind": kind, "_meta": meta}));
+        self.progress(None);
+    }
+
+    /// The open call has come to `step`, which `title` words.
+    pub(super) fn continue_step(&self, step: &ModelProgress, title: &str) {
         let Some(id) = &self.open_call else { return };
-        self.update("tool_call_update", json!({"toolCallId": id, "title": title}));
+        let meta = json!({ModelProgress::ACP_KEY: step});
+        self.update("tool_call_update", json!({"toolCallId": id, "title": title, "_meta": meta}));
     }
 
     /// With no `content`, what the call shows stays.

@@ -89,16 +89,23 @@ impl Turn<'_> {
         }
     }
 
+    /// How the model is given its tools, with `Auto` for natively.
+    pub(super) fn tool_calls(&self) -> ToolCalls {
+        let lacks_them = self.lessons().no_native_tools || self.listed().tools == Some(false);
+        match self.agent.setup.settings.tuning.tool_calls {
+            // A local model that was never taught them is small, and descriptions would drown the question.
+            ToolCalls::Auto if lacks_them && self.local.is_some() => ToolCalls::Off,
+            ToolCalls::Auto if lacks_them => ToolCalls::Prompt,
+            configured => configured,
+        }
+    }
+
     fn attempt(&self, tools: &[Value]) -> Result<Attempt, Problem> {
         let settings = &self.agent.setup.settings;
         let (lessons, listed) = (self.lessons(), self.listed());
-        let lacks_tools = lessons.no_native_tools || listed.tools == Some(false);
         let form = Form {
             model: format!("{}/{}", settings.service.name, self.model),
-            tool_calls: match self.tool_calls() {
-                ToolCalls::Auto if lacks_tools => ToolCalls::Prompt,
-                configured => configured,
-            },
+            tool_calls: self.tool_calls(),
             images: !(lessons.no_images || self.without_images || listed.images == Some(false)),
             reasoning_back: !lessons.no_reasoning_back,
         };
@@ -245,9 +252,11 @@ impl Turn<'_> {
         });
         let used =
             counted.map_or(attempt.estimate + received / 4, |usage| usage.input + usage.output);
+        // The runtime takes 0 for unknown. Another client would divide by it.
+        let unknown = if self.agent.setup.own.is_some() { ASSUMED_WINDOW } else { 0 };
         self.report.usage(
             used,
-            self.window().unwrap_or(ASSUMED_WINDOW),
+            self.window().unwrap_or(unknown),
             lock(&self.session.history).spent,
         );
         Ok((finish, calls))

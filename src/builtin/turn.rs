@@ -1,6 +1,5 @@
 //! The loop: think, act, observe.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use agent_client_protocol_schema::v1::StopReason;
@@ -13,6 +12,7 @@ use super::local::Waiting;
 use super::lock;
 use super::model::{Assembly, Finish, Model};
 use super::report::{Report, Verdict};
+use super::retries::Failures;
 use super::session::Session;
 use super::tools::{self, Action, Done, Toolbox, Workplace};
 use crate::api::{Code, Problem};
@@ -38,8 +38,7 @@ pub(super) struct Turn<'a> {
     pub waiting: Option<Waiting>,
     /// What has been said once and is not said again.
     told: Vec<Code>,
-    /// For each thing that has failed and not worked since, the step in which it first did.
-    failures: HashMap<String, usize>,
+    failures: Failures,
 }
 
 pub(super) async fn run(
@@ -63,11 +62,14 @@ pub(super) async fn run(
         local: None,
         waiting: None,
         told: Vec::new(),
-        failures: HashMap::new(),
+        failures: Failures::default(),
     };
     let ending = stop.run_until_cancelled(turn.converse(prompt, &mut toolbox)).await;
     let kept = turn.keep_draft(false);
-    turn.report.end_call(true, None);
+    // A download that the person stopped has not failed. The client marks it as unfinished.
+    if ending.is_some() || turn.waiting.is_none() {
+        turn.report.end_call(true, None);
+    }
     lock(&session.journal).flush();
     ending.map_or(Ok(StopReason::Cancelled), |ending| {
         ending.and_then(|reason| kept.map(|_| reason)).map_err(|it| turn.named(it))
@@ -147,7 +149,7 @@ impl Turn<'_> {
                 return Ok(Some(StopReason::Cancelled));
             };
             self.report.end_call(done.failed, done.is_shown.then_some(&done.content));
-            if self.is_failing_again(call, &done, step) {
+            if self.failures.is_second(call, &done, step) {
                 given_up = Some((&call.name, shorten(&done.content.text, 600)));
             }
             self.observe(call, done)?;
@@ -189,23 +191,6 @@ impl Turn<'_> {
             true if is_read_only && self.agent.setup.own.is_some() => Verdict::Denied,
             true => self.report.ask_permission(shown).await,
         }
-    }
-
-    /// Calls of one step are no retries of each other, since the model has seen none of their results.
-    fn is_failing_again(&mut self, call: &Call, done: &Done, step: usize) -> bool {
-        let attempt = done
-            .attempt
-            .as_ref()
-            .map_or_else(|| call.name.clone(), |it| format!("{} {it}", call.name));
-        if done.failed {
-            return *self.failures.entry(attempt).or_insert(step) < step;
-        }
-        self.failures.remove(&call.name);
-        if done.may_have_changed {
-            // A command that failed before an edit is another attempt after it.
-            self.failures.retain(|attempt, _| !attempt.contains(' '));
-        }
-        false
     }
 
     fn observe(&self, call: &Call, done: Done) -> Result<(), Problem> {

@@ -91,7 +91,8 @@ pub(super) fn exit(terminal: &Terminal) -> String {
 
 pub(super) fn usage(usage: &Usage) -> String {
     let cost = usage.cost.as_ref().map(|cost| format!(" Cost: {cost}.")).unwrap_or_default();
-    format!("Context: {} of {} tokens.{cost}", usage.used, usage.size)
+    let window = if usage.size > 0 { format!(" of {}", usage.size) } else { String::new() };
+    format!("Context: {}{window} tokens.{cost}", usage.used)
 }
 
 /// Who asks what and where, with all that the answer should rest on.

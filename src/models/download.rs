@@ -10,7 +10,7 @@ use sha2::Digest;
 use super::hub::{Hub, Setback};
 use super::library::{Checksum, Library, Manifest, RemoteFile};
 use super::name::HubName;
-use super::progress::{Progress, size};
+use super::{Progress, size};
 use crate::api::{Code, Problem};
 use crate::paths;
 
@@ -135,13 +135,16 @@ impl Download<'_> {
         partial.seek(SeekFrom::Start(length))?;
         let mut told = Instant::now();
         while let Some(bytes) = response.chunk().await? {
+            let percent = |length: u64| (others + length).saturating_mul(100) / total.max(1);
+            let before = percent(length);
             length += bytes.len() as u64;
             if length > file.size {
                 fs::remove_file(file.partial(self.folder))?;
                 return Err(Setback::Lasting(format!("{} is longer than listed", file.name)));
             }
             partial.write_all(&bytes)?;
-            if told.elapsed() >= REPORT_EVERY || length == file.size {
+            // By time alone, a download that stalls would go on showing an old figure.
+            if told.elapsed() >= REPORT_EVERY || percent(length) > before || length == file.size {
                 self.tell(others + length, total);
                 told = Instant::now();
             }

@@ -12,7 +12,6 @@ mod hub;
 mod library;
 mod link;
 mod name;
-mod progress;
 mod selection;
 mod wire;
 
@@ -23,12 +22,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::api::Problem;
+pub use crate::api::{ModelProgress as Progress, size};
 use crate::paths::{self, Paths};
 pub use completion::{Completion, starter_notice};
 pub use hub::Hub;
 pub use library::{Library, Stored};
 pub use name::{HubName, Source};
-pub use progress::{Progress, size};
 
 /// Whether this build can run a model. Without the `local` feature it can only manage downloads.
 pub const AVAILABLE: bool = cfg!(feature = "local");

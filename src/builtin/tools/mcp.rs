@@ -204,7 +204,8 @@ impl Tool {
         if content.text.is_empty() && !result["structuredContent"].is_null() {
             content.text = result["structuredContent"].to_string();
         }
-        Ok(Done { failed: result["isError"] == true, ..content.into() })
+        let may_have_changed = !self.only_reads();
+        Ok(Done { failed: result["isError"] == true, may_have_changed, ..content.into() })
     }
 }
 

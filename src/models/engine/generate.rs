@@ -100,7 +100,11 @@ impl Model {
                 cut = false;
                 break;
             }
+            let was_calling = reply.is_calling();
             stream.send(reply.push(&decoder.step(last)?.unwrap_or_default()));
+            if reply.is_calling() && !was_calling {
+                (audience.hear)(Piece::Progress(Progress::Calling));
+            }
         }
         stream.send(reply.finish(cut));
         tracing::info!(prompt = prompt.len(), reused, written = written.len(), "answered");

@@ -84,6 +84,11 @@ impl Reply {
         items
     }
 
+    /// Whether what it holds back is a tool call.
+    pub fn is_calling(&self) -> bool {
+        self.state == State::Calling
+    }
+
     /// What is left at the end. A call that was `cut` short is never one.
     pub fn finish(mut self, cut: bool) -> Vec<Item> {
         let rest = std::mem::take(&mut self.held);

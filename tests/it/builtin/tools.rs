@@ -60,6 +60,23 @@ fn a_failed_tool_is_retried_once_and_then_the_loop_says_why_it_stops() {
 }
 
 #[test]
+fn a_retry_is_the_same_call_again_or_the_same_tool_with_nothing_working_between() {
+    for (paths, requests, gives_up) in [
+        (["a", "notes.txt", "b", "notes.txt"], 5, false),
+        (["a", "notes.txt", "a", "notes.txt"], 3, true),
+        (["a", "b", "c", "d"], 2, true),
+    ] {
+        let server = Server::start(move |request| match paths.get(request.number) {
+            Some(path) => Answer::calls(&[("read", &json!({"path": path}).to_string())]),
+            None => obey(request),
+        });
+        let words = Client::start(&bob(&server, "", "")).ask("go");
+        let outcome = (server.completions().len(), words.contains("failed again"));
+        assert_eq!(outcome, (requests, gives_up), "{paths:?}: {words}");
+    }
+}
+
+#[test]
 fn a_check_may_fail_again_after_an_edit() {
     let server = Server::start(|request| match request.number {
         0 | 2 | 4 => Answer::calls(&[("run", r#"{"command": "grep 3 count"}"#)]),

@@ -126,7 +126,9 @@ fn a_model_calls_tools_in_its_own_format() {
         "tiny.gguf",
         &tiny::reciter(&["<tool_call>", &call, "</tool_call>"], &["Done."]),
     );
-    assert_eq!(sandbox.ok(&["ask", "--approve", "all", "Go"]), "Done.\n");
+    let ran = sandbox.run(&["ask", "--approve", "all", "Go"]);
+    ran.assert(0, &["Wrote a tool call"]);
+    assert_eq!(ran.stdout, "Done.\n");
     assert_eq!(fs::read_to_string(sandbox.path("proof")).unwrap(), "hi\n");
 }
 

@@ -587,6 +587,11 @@ ids: Array<string>,
 suggested: string | null, };
 
 /**
+ * A step on the way to an answer.
+ */
+export type ModelProgress = { "downloading": { model: string, done: number, total: number, } } | { "verifying": { model: string, } } | { "loading": { model: string, } } | "queued" | { "reading": { done: number, total: number, } } | "calling";
+
+/**
  * A message that the person wants to send.
  */
 export type NewMessage = { 
@@ -1114,7 +1119,11 @@ locations: Array<Location>,
 /**
  * What it produced or proposes.
  */
-content: Array<ToolContent>, };
+content: Array<ToolContent>, 
+/**
+ * Set if it stands for a local model's step, which a front end can word by itself.
+ */
+progress?: ModelProgress, };
 
 /**
  * Something that a tool call produced or proposes.

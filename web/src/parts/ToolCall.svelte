@@ -5,6 +5,7 @@
   import Changes from "./Changes.svelte";
   import Diff from "./Diff.svelte";
   import Locations from "./Locations.svelte";
+  import ModelStep from "./ModelStep.svelte";
   import Output from "./Output.svelte";
   import Picture from "./Picture.svelte";
   import { plainOutput } from "./plain";
@@ -41,9 +42,13 @@
   {/each}
 {/snippet}
 
-<ToolRow {name} title={call.title} {status} body={hasMore ? body : undefined}>
-  {#snippet summary()}{#if diffs.length > 0}<Changes {diffs} />{/if}{/snippet}
-</ToolRow>
+{#if call.progress}
+  <ModelStep {name} step={call.progress} {status} />
+{:else}
+  <ToolRow {name} title={call.title} {status} body={hasMore ? body : undefined}>
+    {#snippet summary()}{#if diffs.length > 0}<Changes {diffs} />{/if}{/snippet}
+  </ToolRow>
+{/if}
 
 <style>
   .picture {

@@ -19,3 +19,11 @@ export function contextTokens({ used, size }: Usage): string {
   if (size <= 0) return "";
   return t.session.tokens(used.toLocaleString(t.locale), size.toLocaleString(t.locale));
 }
+
+/** A size in decimal units, as Finder shows it. */
+export function bytes(count: number): string {
+  const units = ["byte", "kilobyte", "megabyte", "gigabyte"];
+  const power = Math.min(units.length - 1, Math.floor(Math.log10(Math.max(count, 1)) / 3));
+  const options = { style: "unit", unit: units[power], maximumSignificantDigits: 3 } as const;
+  return (count / 1000 ** power).toLocaleString(t.locale, options);
+}

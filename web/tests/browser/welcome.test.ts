@@ -103,6 +103,37 @@ test("with nothing found the local model is offered with its size, and no pick d
   expect(hub.keys).toEqual([]);
 });
 
+test("a download shows its size and progress, in any language, and Stop ends it", async () => {
+  const files = [{ path: "tiny.gguf", size: 2_000_000, lfs: { oid: "0".repeat(64) } }];
+  let isCut = false;
+  const hub = createServer((request, response) => {
+    if (request.url?.includes("/tree/")) return void response.end(JSON.stringify(files));
+    response.writeHead(200, { "content-length": 2_000_000 }).write(Buffer.alloc(900_000));
+    response.on("close", () => (isCut = true));
+  });
+  await once(hub.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => hub.close().closeAllConnections());
+  const agents = "agents: { ada: { provider: local, model: someone/Tiny-Instruct-GGUF } }";
+  const app = await Popover.open(agents, (runtime) =>
+    runtime.setVariable("HF_ENDPOINT", `http://127.0.0.1:${(hub.address() as AddressInfo).port}`),
+  );
+  await app.say("Hello");
+  await app.sees("Downloading Tiny-Instruct-GGUF");
+  await app.sees("45% of 2 MB");
+  await app.inspect("download");
+
+  app.runtime.configure(`${agents}\npreferences: { language: fr }`);
+  await app.sees(/45\s% de 2\sMo/);
+  await app.inspect("download-fr");
+  app.runtime.configure(agents);
+  await app.bridge.give({ languages: ["ko-KR", "en"] });
+  await app.page.locator("html[lang^=ko]").waitFor();
+  await app.button("중지").click();
+  await app.sees("끝나기 전에 중지되었습니다.");
+  await app.inspect("download-ko");
+  await expect.poll(() => isCut).toBe(true);
+});
+
 test("an adapter is installed with one click, once Node.js is there", async () => {
   const app = await firstLaunch(["claude"]);
   await app.button("Add Claude Code").click();

@@ -52,3 +52,23 @@ export const welcome = {
     start: "Start chatting",
   },
 };
+
+export const modelStep = {
+  underWay: {
+    downloading: (model: string) => `Downloading ${model}`,
+    verifying: (model: string) => `Verifying ${model}`,
+    loading: (model: string) => `Loading ${model}`,
+    queued: "Waiting for the model to finish another reply",
+    reading: "Reading the conversation",
+    calling: "Writing a tool call",
+  },
+  done: {
+    downloading: (model: string) => `Downloaded ${model}`,
+    verifying: (model: string) => `Downloaded ${model}`,
+    loading: (model: string) => `Loaded ${model}`,
+    queued: "Waited for the model to finish another reply",
+    reading: "Read the conversation",
+    calling: "Wrote a tool call",
+  },
+  shareOf: (share: string, size: string) => `${share} of ${size}`,
+};

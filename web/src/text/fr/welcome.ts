@@ -54,3 +54,23 @@ export const welcome: Texts["welcome"] = {
     start: "Commencer à discuter",
   },
 };
+
+export const modelStep: Texts["modelStep"] = {
+  underWay: {
+    downloading: (model) => `Téléchargement de ${model}`,
+    verifying: (model) => `Vérification de ${model}`,
+    loading: (model) => `Chargement de ${model}`,
+    queued: "Le modèle termine une autre réponse",
+    reading: "Lecture de la conversation",
+    calling: "Rédaction d’un appel d’outil",
+  },
+  done: {
+    downloading: (model) => `${model} téléchargé`,
+    verifying: (model) => `${model} téléchargé`,
+    loading: (model) => `${model} chargé`,
+    queued: "Le modèle a terminé une autre réponse",
+    reading: "Conversation lue",
+    calling: "Appel d’outil rédigé",
+  },
+  shareOf: (share, size) => `${share} de ${size}`,
+};

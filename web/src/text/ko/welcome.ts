@@ -54,3 +54,23 @@ export const welcome: Texts["welcome"] = {
     start: "대화 시작",
   },
 };
+
+export const modelStep: Texts["modelStep"] = {
+  underWay: {
+    downloading: (model) => `${model} 내려받는 중`,
+    verifying: (model) => `${model} 검증하는 중`,
+    loading: (model) => `${model} 불러오는 중`,
+    queued: "모델이 다른 답변을 마치기를 기다리는 중",
+    reading: "대화를 읽는 중",
+    calling: "도구 호출을 작성하는 중",
+  },
+  done: {
+    downloading: (model) => `${model} 내려받음`,
+    verifying: (model) => `${model} 내려받음`,
+    loading: (model) => `${model} 불러옴`,
+    queued: "모델이 다른 답변을 마칠 때까지 기다림",
+    reading: "대화를 읽음",
+    calling: "도구 호출을 작성함",
+  },
+  shareOf: (share, size) => `${size} 중 ${share}`,
+};

@@ -1,4 +1,4 @@
-//! What is being done before a model's first word.
+//! What a local model is doing while it has no words to show.
 
 use std::fmt::{self, Display};
 
@@ -6,11 +6,18 @@ use serde::{Deserialize, Serialize};
 
 /// A step on the way to an answer.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "each variant's comment covers its fields")]
-pub enum Progress {
+pub enum ModelProgress {
     /// `done` of `total` bytes are on the disk.
-    Downloading { model: String, done: u64, total: u64 },
+    Downloading {
+        model: String,
+        #[cfg_attr(test, ts(type = "number"))]
+        done: u64,
+        #[cfg_attr(test, ts(type = "number"))]
+        total: u64,
+    },
     /// What arrived is being compared with the hub's checksum.
     Verifying { model: String },
     /// The weights are being read into memory.
@@ -19,9 +26,14 @@ pub enum Progress {
     Queued,
     /// `done` of the prompt's `total` new tokens have been read.
     Reading { done: usize, total: usize },
+    /// The model is writing a tool call, which shows only once it is whole.
+    Calling,
 }
 
-impl Progress {
+impl ModelProgress {
+    /// The key under which the built-in agent sends the step, in the `_meta` of the call that shows it.
+    pub const ACP_KEY: &str = "sidekicks/progress";
+
     /// Whether it belongs to fetching the model, rather than to running it.
     pub fn is_download(&self) -> bool {
         matches!(self, Self::Downloading { .. } | Self::Verifying { .. })
@@ -36,12 +48,13 @@ impl Progress {
             Self::Loading { model } => format!("Loaded {model}"),
             Self::Queued => "Waited for the model to finish another reply".into(),
             Self::Reading { .. } => "Read the conversation".into(),
+            Self::Calling => "Wrote a tool call".into(),
         }
     }
 }
 
 /// One English line.
-impl Display for Progress {
+impl Display for ModelProgress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Downloading { model, done, total } => {
@@ -49,6 +62,7 @@ impl Display for Progress {
             }
             Self::Verifying { model } => write!(f, "Verifying {model}"),
             Self::Loading { model } => write!(f, "Loading {model}"),
+            Self::Calling => f.write_str("Writing a tool call"),
             Self::Queued => f.write_str("Waiting for the model to finish another reply"),
             Self::Reading { done, total } => {
                 write!(f, "Reading the conversation: {}%", percent(*done as u64, *total as u64))
@@ -78,7 +92,8 @@ mod tests {
 
     #[test]
     fn a_download_is_not_at_100_percent_before_its_last_byte() {
-        let at = |done| Progress::Downloading { model: "a/b".into(), done, total: 2_497_281_120 };
+        let at =
+            |done| ModelProgress::Downloading { model: "a/b".into(), done, total: 2_497_281_120 };
         assert_eq!(at(2_497_281_119).to_string(), "Downloading a/b (2.5 GB): 99%");
         assert_eq!(
             [999, 999_499, 999_500, 999_500_000].map(size),
