@@ -15,6 +15,13 @@ pub const HOME_VARIABLE: &str = "SIDEKICKS_HOME";
 
 /// The folder of attached files, inside that of the database.
 pub const ATTACHMENTS: &str = "attachments";
+/// The folder of the built-in agents' sessions, beside that of the database.
+pub const SESSIONS: &str = "sessions";
+
+/// The file of a built-in agent's session in that `folder`.
+pub fn session_file(folder: &Path, id: ulid::Ulid) -> PathBuf {
+    folder.join(format!("{id}.jsonl"))
+}
 
 /// macOS allows 104 bytes with the terminator, and Linux a few more.
 const MAX_SOCKET_PATH: usize = 103;

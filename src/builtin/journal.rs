@@ -42,7 +42,7 @@ pub(super) struct Summary {
 
 impl Archive {
     pub(super) fn new(paths: &Paths, agent: &str, secrets: Secrets) -> Self {
-        Self { folder: paths.instance().join("sessions"), agent: name_key(agent), secrets }
+        Self { folder: paths.instance().join(paths::SESSIONS), agent: name_key(agent), secrets }
     }
 
     pub(super) fn folder(&self) -> &Path {
@@ -133,7 +133,7 @@ impl Archive {
     /// An id comes from the client, and must not become any other path.
     fn path(&self, id: &str) -> io::Result<PathBuf> {
         let id = Ulid::from_string(id).map_err(|_| io::ErrorKind::NotFound)?;
-        Ok(self.folder.join(format!("{id}.jsonl")))
+        Ok(paths::session_file(&self.folder, id))
     }
 }
 

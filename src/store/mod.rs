@@ -9,6 +9,7 @@ mod keys;
 mod paging;
 mod prompts;
 mod records;
+mod sessions;
 mod shapes;
 #[cfg(test)]
 mod tests;
@@ -46,6 +47,8 @@ pub struct Store {
     attachments: PathBuf,
     /// Those that have lost a message or a hold since the last flush.
     released: Arc<Mutex<Vec<Ulid>>>,
+    /// The folder of the built-in agents' sessions.
+    sessions: PathBuf,
     credentials: Secrets,
     last_id: Arc<Mutex<Ulid>>,
     journal: Arc<Mutex<changes::Journal>>,
@@ -65,6 +68,7 @@ impl Store {
             db,
             attachments,
             released: Arc::default(),
+            sessions: folder.with_file_name(crate::paths::SESSIONS),
             credentials,
             last_id: Arc::default(),
             journal: Arc::default(),
@@ -126,9 +130,10 @@ impl Store {
     /// Applies `write`, which reaches the disk with the next commit. For what a crash may forget.
     pub fn stage(&self, mut write: Write) -> Result<(), Problem> {
         let let_go = self.let_go(&mut write)?;
-        let changed = write.changed();
+        let (changed, abandoned) = (write.changed(), self.abandoned_sessions(&write));
         self.apply(write.into_batch(&self.credentials)?, changed)?;
         self.released().extend(let_go);
+        abandoned.iter().for_each(|file| drop(std::fs::remove_file(file)));
         Ok(())
     }
 

@@ -80,6 +80,12 @@ impl Write {
         self.0.iter().filter(|(_, value)| value.is_none()).map(|(key, _)| key.as_slice())
     }
 
+    /// The keys of one kind that it changes, each with its new JSON or none.
+    pub(super) fn of_kind(&self, kind: Kind) -> impl Iterator<Item = (&[u8], Option<&str>)> {
+        let changes = self.0.iter().filter(move |(key, _)| key.starts_with(&kind.prefix()));
+        changes.map(|(key, json)| (&key[..], json.as_ref().and_then(|json| json.as_deref().ok())))
+    }
+
     pub(super) fn put(&mut self, key: Vec<u8>, record: &impl Serialize) {
         self.0.push((key, Some(serde_json::to_string(record))));
     }

@@ -1,6 +1,6 @@
 //! Edits of the configuration while the runtime runs, and what the person changes in the app.
 
-use serde_json::{Value, json};
+use serde_json::json;
 use sidekicks::api::{Code, Command, NewMessage, Reply};
 use sidekicks::process::is_running;
 
@@ -8,17 +8,6 @@ use crate::sandbox::{ALICE, ALICE_AND_BOB, Sandbox, eventually, pid_of};
 
 const ALICE_CHANGED: &str =
     "agents:\n  alice: { command: AGENT, env: { MOOD: new } }\n  bob: { command: AGENT }\n";
-
-fn channel(sandbox: &Sandbox, name: &str) -> Value {
-    let status = sandbox.status();
-    status["channels"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|it| it["name"] == name)
-        .cloned()
-        .unwrap_or_default()
-}
 
 #[test]
 fn only_the_changed_agent_restarts_and_only_once_it_is_idle() {
@@ -48,7 +37,7 @@ fn a_broken_edit_keeps_the_last_good_configuration() {
 
     sandbox.write_config(ALICE_AND_BOB);
     eventually("the fault is gone", || sandbox.status()["problems"] == json!([]));
-    assert_eq!(channel(&sandbox, "general")["agents"], json!(["alice", "bob"]));
+    assert_eq!(sandbox.listed("channels", "general")["agents"], json!(["alice", "bob"]));
     assert_eq!(sandbox.ask("pid"), pid);
 }
 
@@ -90,10 +79,10 @@ fn only_the_changed_keys_of_a_declaration_are_applied() {
 
     sandbox.write_config(&declare("agents: [alice], cwd: ROOT"));
     assert_eq!(sandbox.ask("cwd"), sandbox.expand("ROOT"));
-    assert_eq!(channel(&sandbox, "shop")["agents"], json!(["bob"]));
+    assert_eq!(sandbox.listed("channels", "shop")["agents"], json!(["bob"]));
     sandbox.write_config(&declare("agents: [bob, alice], cwd: ROOT"));
     eventually("the members follow the file", || {
-        channel(&sandbox, "shop")["agents"] == json!(["bob", "alice"])
+        sandbox.listed("channels", "shop")["agents"] == json!(["bob", "alice"])
     });
 }
 
@@ -135,11 +124,11 @@ fn retry_answers_the_same_message_again_and_replies_count_as_unread() {
     else {
         panic!("not sent");
     };
-    eventually("it has failed", || channel(&sandbox, "general")["unread"] == 1);
+    eventually("it has failed", || sandbox.listed("channels", "general")["unread"] == 1);
 
     client.call(Command::Retry { channel: general.clone(), id: turns[0] }).unwrap();
-    eventually("it has answered", || channel(&sandbox, "general")["unread"] == 2);
+    eventually("it has answered", || sandbox.listed("channels", "general")["unread"] == 2);
     assert_eq!(sandbox.transcript("general")[3..], ["alice failed: ", "alice done: at last"]);
     client.call(Command::MarkRead { channel: general }).unwrap();
-    assert_eq!(channel(&sandbox, "general")["unread"], 0);
+    assert_eq!(sandbox.listed("channels", "general")["unread"], 0);
 }

@@ -194,14 +194,14 @@ impl Sandbox {
 
     /// The agent's object in `status --json`, or null.
     pub fn agent(&self, name: &str) -> Value {
+        self.listed("agents", name)
+    }
+
+    /// The entry of one of the status's lists, or null.
+    pub fn listed(&self, list: &str, name: &str) -> Value {
         let status = self.status();
-        status["agents"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|it| it["name"] == name)
-            .cloned()
-            .unwrap_or_default()
+        let mut entries = status[list].as_array().unwrap().iter();
+        entries.find(|it| it["name"] == name).cloned().unwrap_or_default()
     }
 
     /// Waits until the agent is in `state`, and returns its object.

@@ -3,10 +3,11 @@
 use std::fs;
 
 use serde_json::json;
+use sidekicks::api::Command;
 
 use super::server::{Answer, Server, obey, words};
 use super::{bob, configuration, lent};
-use crate::sandbox::{eventually, pid_of, signal};
+use crate::sandbox::{eventually, files_in, pid_of, signal};
 use crate::schema;
 
 #[test]
@@ -41,6 +42,24 @@ fn it_is_given_attachments_and_reads_those_that_come_as_links() {
     assert_eq!(read(link), "The tool said: café");
     let all = sandbox.paths().attachments();
     assert!(read(all.to_str().unwrap()).contains("outside your folder"));
+}
+
+#[test]
+fn a_session_s_file_goes_with_its_topic_and_with_its_channel() {
+    let server = Server::obedient();
+    let sandbox = bob(&server, "", "");
+    let remembers = |word: &str| {
+        let files = files_in(&sandbox.paths().instance().join("sessions"));
+        files.values().any(|bytes| String::from_utf8_lossy(bytes).contains(word))
+    };
+    sandbox.ask("quince");
+    sandbox.ask("more");
+    assert!(remembers("quince"));
+    sandbox.client().call(Command::NewTopic { channel: "general".into() }).unwrap();
+    sandbox.ask("medlar");
+    assert_eq!((remembers("quince"), remembers("medlar")), (false, true));
+    sandbox.client().call(Command::DeleteChannel { channel: "general".into() }).unwrap();
+    assert!(!remembers("medlar"));
 }
 
 #[test]
