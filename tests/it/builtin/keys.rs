@@ -161,8 +161,6 @@ fn the_usual_variable_of_a_preset_does_not_follow_it_to_another_address() {
     );
 }
 
-/// On a Mac this would write to the Keychain of whoever runs the tests.
-#[cfg(not(target_os = "macos"))]
 #[test]
 fn a_key_is_tested_stored_used_for_its_own_address_and_removed() {
     use std::os::unix::fs::PermissionsExt;

@@ -72,8 +72,6 @@ fn a_server_that_hangs_or_is_something_else_is_not_offered() {
     assert_eq!([&hangs, &other, &unasked].map(|it| it.requests().len()), [1, 1, 0]);
 }
 
-/// On macOS this would write to the Keychain of whoever runs it.
-#[cfg(not(target_os = "macos"))]
 #[test]
 fn a_key_that_works_is_kept_in_the_key_store_alone() {
     let server = listing(&["o9", "gpt-5-mini"]);
