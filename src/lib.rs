@@ -24,6 +24,7 @@ pub mod process;
 pub mod retention;
 pub mod search;
 pub mod secrets;
+pub mod settings;
 pub mod setup;
 pub mod shell_path;
 pub mod store;

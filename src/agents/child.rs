@@ -28,6 +28,7 @@ use crate::shell_path::ShellEnvironment;
 const DRAIN: Duration = Duration::from_millis(300);
 
 /// What every agent process is started with.
+#[derive(Clone)]
 pub struct Host {
     /// For the logs, and for a folder to start in.
     pub paths: Paths,

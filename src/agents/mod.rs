@@ -22,6 +22,7 @@ mod session;
 mod slot;
 mod tool_change;
 mod translate;
+mod trial;
 mod wire_log;
 mod workspace;
 
@@ -35,3 +36,5 @@ pub use request::{Pending, Request, RequestId, Subject};
 pub use session::{Seat, Session};
 pub use tool_change::ToolChange;
 pub use translate::Update;
+pub use trial::try_out;
+pub use wire_log::log_file;

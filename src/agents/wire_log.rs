@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::logs::LogFile;
@@ -11,6 +11,11 @@ use crate::secrets::Secrets;
 const MAX_LOGGED_LINE_BYTES: usize = 16 << 10;
 const LAST_WORDS_LINES: usize = 20;
 const MAX_LAST_WORDS_LINE_BYTES: usize = 1000;
+
+/// The wire log of `agent`, inside the folder `logs`.
+pub fn log_file(logs: &Path, agent: &str) -> PathBuf {
+    logs.join("agents").join(format!("{agent}.log"))
+}
 
 /// Where a line came from.
 #[derive(Clone, Copy)]
@@ -34,7 +39,7 @@ struct Inner {
 
 impl WireLog {
     pub(super) fn new(logs: &Path, agent: &str, secrets: Secrets) -> Self {
-        let file = LogFile::new(logs.join("agents").join(format!("{agent}.log")), secrets.clone());
+        let file = LogFile::new(log_file(logs, agent), secrets.clone());
         Self { secrets, inner: Mutex::new(Inner { file, last_words: VecDeque::new() }) }
     }
 

@@ -138,6 +138,8 @@ pub enum Command {
     AddAgent { pick: AgentPick, channel: Option<String> },
     /// Stops the installation of an adapter. Its `add_agent` fails with `setup_cancelled`.
     CancelInstall,
+    /// Reads or changes the settings. Answered with [`Reply::Settings`], out of order unless it sets a preference.
+    Settings { request: super::SettingsRequest },
     /// Says that this connection is the menu-bar app, and what is wrong there. Sent again, it replaces the problems.
     Desktop { pid: u32, problems: Vec<Problem> },
     /// Passed on to the menu-bar app. Fails with `no_desktop` when none is attached.
@@ -190,6 +192,8 @@ pub enum Reply {
     Channel { name: String },
     /// What was found.
     Survey(Survey),
+    /// What the request's own comment says.
+    Settings(super::SettingsReply),
     /// The models of a provider that accepted the key.
     Models(ModelList),
 }

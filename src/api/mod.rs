@@ -11,6 +11,7 @@ mod part;
 mod problem;
 mod question;
 mod session;
+mod settings;
 mod setup;
 mod state;
 #[cfg(test)]
@@ -36,6 +37,10 @@ pub use question::{
 };
 pub use session::{
     Choice, LoginMethod, OptionKind, OptionValue, SessionInfo, SessionOption, SlashCommand,
+};
+pub use settings::{
+    AgentEdit, AgentEntry, AgentForm, DownloadedModel, KeySource, LogLine, LogOrigin, Preference,
+    ProviderEdit, ProviderEntry, SettingsReply, SettingsRequest, TestResult, Variable,
 };
 pub use setup::{
     AgentPick, FoundProgram, FoundServer, Installing, KeyedProvider, LocalModel, ModelList,

@@ -17,6 +17,9 @@ macro_rules! declarations {
 #[test]
 fn the_typescript_types_are_current() {
     let generated = declarations![
+        AgentEdit,
+        AgentEntry,
+        AgentForm,
         AgentPick,
         AgentState,
         AgentStatus,
@@ -32,6 +35,7 @@ fn the_typescript_types_are_current() {
         Decider,
         Decision,
         Diff,
+        DownloadedModel,
         Event,
         ExportFormat,
         Field,
@@ -46,10 +50,13 @@ fn the_typescript_types_are_current() {
         Image,
         Imported,
         Installing,
+        KeySource,
         KeyedProvider,
         Language,
         LocalModel,
         Location,
+        LogLine,
+        LogOrigin,
         LoginMethod,
         Message,
         MessageId,
@@ -64,9 +71,12 @@ fn the_typescript_types_are_current() {
         PastedKey,
         PlanStep,
         PopoverAction,
+        Preference,
         Preferences,
         Problem,
         Progress,
+        ProviderEdit,
+        ProviderEntry,
         Question,
         Reply,
         Request,
@@ -77,6 +87,8 @@ fn the_typescript_types_are_current() {
         Search,
         SessionInfo,
         SessionOption,
+        SettingsReply,
+        SettingsRequest,
         SetupState,
         SlashCommand,
         Snapshot,
@@ -86,6 +98,7 @@ fn the_typescript_types_are_current() {
         Stretch,
         Survey,
         Terminal,
+        TestResult,
         Theme,
         Timing,
         ToPage,
@@ -95,7 +108,8 @@ fn the_typescript_types_are_current() {
         ToolStatus,
         Turn,
         TurnPhase,
-        Usage
+        Usage,
+        Variable
     ];
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/web/src/api/types.ts");
     if std::env::var_os("SIDEKICKS_REGENERATE").is_some() {

@@ -30,6 +30,8 @@ pub enum FromPage {
     OpenLink(String),
     /// Open the configuration in an editor.
     EditConfiguration,
+    /// A hotkey is being recorded, or no longer. Meanwhile the present one reaches the page like any other key.
+    RecordingHotkey(bool),
     /// Open the folder of logs.
     OpenLogs,
     /// Let the person choose a folder. Answered with [`ToPage::FolderPicked`].

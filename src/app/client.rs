@@ -18,6 +18,8 @@ struct Client {
     events: Reader,
     is_desktop: AtomicBool,
     export: Exporting,
+    /// The process at the other end, where the system tells.
+    caller: Option<u32>,
 }
 
 pub(super) async fn serve(runtime: Arc<Runtime>, requests: RequestReader, frames: FrameWriter) {
@@ -26,6 +28,7 @@ pub(super) async fn serve(runtime: Arc<Runtime>, requests: RequestReader, frames
         runtime,
         is_desktop: AtomicBool::new(false),
         export: Exporting::default(),
+        caller: requests.caller(),
     });
     let (answers, outbox) = mpsc::channel(16);
     // Reading goes on while a write waits, or a client in the middle of a long request would deadlock.
@@ -104,6 +107,10 @@ impl Client {
         ) {
             self.runtime.require_config()?;
         }
+        if super::settings::is_for_the_person(&command) {
+            let caller = self.caller;
+            self.runtime.settings.blocking(move |it| it.require_person(caller)).await?;
+        }
         match command {
             Command::Status => return Ok(Reply::Status(self.status())),
             Command::History { channel, before, limit } => {
@@ -133,6 +140,10 @@ impl Client {
             Command::Adopt { file, decline } => return self.runtime.adopt(&file, decline).await,
             Command::Progress => return Ok(Reply::Progress(self.runtime.data.tracker.progress())),
             Command::Survey => return Ok(Reply::Survey(setup.survey().await)),
+            Command::Settings { request } => {
+                let answer = self.runtime.answer_settings(request).await;
+                return answer.map(Reply::Settings).map_err(|it| self.runtime.masked(it));
+            }
             Command::TestKey { provider, key } => {
                 return self.runtime.test_key(&provider, key).await;
             }
@@ -262,6 +273,9 @@ impl Drop for Client {
 
 /// Such a command may take minutes, and must not hold up Stop.
 fn waits_for_an_agent(command: &Command) -> bool {
+    if let Command::Settings { request } = command {
+        return !matches!(request, crate::api::SettingsRequest::SetPreference { .. });
+    }
     matches!(
         command,
         Command::OpenSession { .. }

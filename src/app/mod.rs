@@ -3,6 +3,7 @@
 mod client;
 mod data;
 mod runtime;
+mod settings;
 mod setup;
 
 use std::fs::File;

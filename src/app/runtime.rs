@@ -18,6 +18,7 @@ use crate::logs;
 use crate::paths::Paths;
 use crate::process::Keeper;
 use crate::secrets::{self, KeyStore, Secrets};
+use crate::settings::Settings;
 use crate::setup::Setup;
 use crate::shell_path::ShellEnvironment;
 use crate::store::{Store, Write};
@@ -28,6 +29,7 @@ pub(super) struct Runtime {
     pub pool: Pool,
     pub broker: Broker,
     pub logins: Logins,
+    pub settings: Settings,
     pub setup: Setup,
     pub channels: Arc<Channels>,
     pub data: Data,
@@ -77,6 +79,7 @@ impl Runtime {
             hub: hub.clone(),
             secrets: secrets.clone(),
         };
+        let settings = Settings::new(&host, credentials.clone());
         let pool = Pool::start(host);
         let logins = Logins {
             pool: pool.clone(),
@@ -98,6 +101,7 @@ impl Runtime {
             pool,
             broker,
             logins,
+            settings,
             setup,
             turns,
             channels,

@@ -28,7 +28,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use model::{Model, default_model};
 
-use crate::api::{Code, Problem, name_key};
+use crate::api::{Code, ModelList, Problem, name_key};
 use crate::config::{self, Builtin, Program, Service};
 use crate::paths::Paths;
 use crate::secrets::KeyStore;
@@ -80,6 +80,13 @@ pub async fn test_provider(
         endpoint.get(path).await?;
     }
     endpoint.models().await
+}
+
+/// `models` as a person chooses among them.
+pub fn model_list(service: &Service, models: &[Model]) -> ModelList {
+    let mut ids: Vec<_> = models.iter().map(|model| model.id.clone()).collect();
+    ids.sort_by_cached_key(|id| id.to_lowercase());
+    ModelList { ids, suggested: default_model(service, models).map(|it| it.id.clone()) }
 }
 
 impl Setup {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 
+use super::sections::is_variable_name;
 use super::{AgentKind, Config, Program};
 use crate::secrets::{MASK, is_credential, is_secret_name};
 
@@ -110,6 +111,31 @@ pub(super) fn mask_named(name: &str, value: &str) -> String {
 /// `args` with what follows `--token` and the like masked.
 pub(super) fn mask_arguments(args: &[String]) -> Vec<String> {
     named_arguments(args).map(|(option, value)| mask_named(option, value)).collect()
+}
+
+/// Whether `text` is one `${VARIABLE}` and nothing else.
+pub fn is_reference(text: &str) -> bool {
+    text.strip_prefix("${").and_then(|rest| rest.strip_suffix('}')).is_some_and(is_variable_name)
+}
+
+/// A value as the file has it under `name`, masked unless all that is secret in it comes from variables.
+pub fn mask_written(name: &str, value: &str) -> String {
+    let own: String = value.split_inclusive('}').map(without_reference).collect();
+    let own = &own[scheme_length(&own)..];
+    if mask_named(name, own) == own && own != value {
+        value.into()
+    } else {
+        mask_named(name, value)
+    }
+}
+
+/// As [`mask_written`], for the words of a command.
+pub fn mask_written_arguments(words: &[String]) -> Vec<String> {
+    named_arguments(words).map(|(option, value)| mask_written(option, value)).collect()
+}
+
+fn without_reference(text: &str) -> &str {
+    text.rfind("${").filter(|at| is_reference(&text[*at..])).map_or(text, |at| &text[..at])
 }
 
 /// `text` with the secrets that its own wording gives away masked, however short they are.

@@ -26,12 +26,13 @@ use std::path::Path;
 
 pub use builtin::{Builtin, NETWORK_VARIABLES, Price, Service, Thinking, ToolCalls, Tuning};
 pub use catalogue::{Adapter, KnownAgent};
-pub use credentials::Substitutions;
+pub use credentials::{Substitutions, is_reference, mask_written, mask_written_arguments};
 pub use model::{
     AgentConfig, AgentKind, ChannelConfig, Config, Limits, Permissions, Program, Provider, Source,
     Start, TaskRole, Tasks,
 };
 pub use presets::{Preset, ThinkingStyle};
+pub use sections::is_agent_name;
 pub use starter::write_starter;
 pub use watch::{Watcher, watch};
 

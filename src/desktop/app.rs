@@ -150,7 +150,10 @@ impl App {
                 }
             }
             Wake::Page(message) => self.hear(message),
-            Wake::PageEnded => self.popover.page.ended(),
+            Wake::PageEnded => {
+                self.hotkey.pause(false);
+                self.popover.page.ended();
+            }
             Wake::Mail => self.popover.page.deliver(),
             Wake::Delivered => self.popover.page.delivered(),
             Wake::Summary(summary) => self.follow(summary, target),
@@ -189,6 +192,7 @@ impl App {
             Some(Change::Show | Change::Raise) => self.connection.reconnect(),
             // Chores wait for the hiding, so that they never delay the opening.
             Some(Change::Hide) => {
+                self.hotkey.pause(false);
                 self.hotkey.retry();
                 self.report_problems();
                 self.refresh_menu();
@@ -215,6 +219,10 @@ impl App {
             FromPage::Hide => self.input(Input::Hide),
             FromPage::OpenLink(url) => self.waker.attempt(move || opener::open_link(&url)),
             FromPage::EditConfiguration => self.act(Action::EditConfiguration),
+            FromPage::RecordingHotkey(is_on) => {
+                self.hotkey.pause(is_on);
+                self.report_problems();
+            }
             FromPage::OpenLogs => self.act(Action::OpenLogs),
             FromPage::PickFolder => self.open_dialog(|| Wake::FolderPicked(dialogs::pick_folder())),
             FromPage::PickExport(name) => {

@@ -13,6 +13,8 @@ pub struct Hotkey {
     manager: Result<platform::HotkeyManager, String>,
     wanted: Option<String>,
     held: Option<HotKey>,
+    /// The page is recording a hotkey, and must be able to hear this one.
+    is_paused: bool,
     problem: Option<Problem>,
 }
 
@@ -20,7 +22,7 @@ impl Hotkey {
     /// Listens for presses, with no hotkey set yet.
     pub fn new(waker: Waker) -> Self {
         let manager = platform::listen_for_hotkeys(waker).map_err(|error| error.to_string());
-        Self { manager, wanted: None, held: None, problem: None }
+        Self { manager, wanted: None, held: None, is_paused: false, problem: None }
     }
 
     /// Why the wanted hotkey does not work.
@@ -34,6 +36,14 @@ impl Hotkey {
             self.wanted = wanted.map(str::to_owned);
             self.take_wanted();
             self.problem.iter().for_each(|problem| tracing::warn!(%problem, "no hotkey"));
+        }
+    }
+
+    /// Lets go of the hotkey, or takes it again.
+    pub fn pause(&mut self, is_paused: bool) {
+        if std::mem::replace(&mut self.is_paused, is_paused) != is_paused {
+            self.take_wanted();
+            tracing::info!(is_paused, "recording a hotkey");
         }
     }
 
@@ -51,7 +61,7 @@ impl Hotkey {
             tracing::warn!(%error, "the old hotkey stays taken");
         }
         self.problem = None;
-        let Some(text) = &self.wanted else { return };
+        let Some(text) = self.wanted.as_ref().filter(|_| !self.is_paused) else { return };
         match self.register(text) {
             Ok(hotkey) => {
                 tracing::info!("the hotkey is {text}");

@@ -72,6 +72,11 @@ impl Drop for Listener {
 }
 
 impl RequestReader {
+    /// The id of the process that connected.
+    pub fn caller(&self) -> Option<u32> {
+        self.0.get_ref().as_ref().peer_cred().ok()?.pid()?.try_into().ok()
+    }
+
     /// The next request's id and command. `None` when the client has gone or passed the size limit.
     pub async fn next(&mut self) -> Option<(u32, Result<Command, Problem>)> {
         #[derive(Deserialize)]

@@ -55,6 +55,11 @@ impl Family {
         }
     }
 
+    /// Whether the process `pid` is a member.
+    pub(super) fn has(mut self, pid: u32) -> bool {
+        self.members().contains(&Pid::from_u32(pid))
+    }
+
     fn members(&mut self) -> HashSet<Pid> {
         let mut system = System::new();
         let wanted = ProcessRefreshKind::nothing()
@@ -80,6 +85,25 @@ impl Family {
             || process.session_id().is_some_and(|id| self.sessions.contains(&id.as_u32()))
             || (marked() && !is_application(process))
     }
+}
+
+/// The resident bytes of the child `leader`, and of each other process of its family. Blocks.
+pub fn resident_sizes(leader: u32) -> Vec<u64> {
+    let (mut system, pid) = (System::new(), Pid::from_u32(leader));
+    let wanted = ProcessRefreshKind::nothing().without_tasks();
+    let environ = wanted.with_environ(UpdateKind::Always);
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, environ);
+    let mut variables = system.process(pid).into_iter().flat_map(Process::environ);
+    let mark =
+        variables.find_map(|pair| pair.to_str()?.strip_prefix(MARK_VARIABLE)?.strip_prefix('='));
+    // No variable holds a NUL, so a leader that has cleared its environment gets a mark that fits nobody.
+    let members = Vec::from_iter(Family::new(vec![leader], mark.unwrap_or("\0")).members());
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::Some(&members),
+        true,
+        wanted.with_memory(),
+    );
+    members.iter().filter_map(|pid| system.process(*pid)).map(Process::memory).collect()
 }
 
 /// Whether the process exists and has not exited. One that nobody has reaped yet has exited.

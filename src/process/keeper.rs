@@ -54,6 +54,14 @@ impl Keeper {
         }
     }
 
+    /// Whether the process `pid` is one of the children, or was started by one. Blocks.
+    pub fn keeps(&self, pid: u32) -> bool {
+        let link = self.link();
+        let family = Family::new(link.sessions.iter().copied().collect(), &link.mark);
+        drop(link);
+        family.has(pid)
+    }
+
     /// Has the keeper end whatever is left, and waits for it.
     pub fn finish(&self) {
         // `wait` closes the pipe first.

@@ -6,7 +6,7 @@ mod keeper;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
-pub use family::is_running;
+pub use family::{is_running, resident_sizes};
 pub use keeper::{Keeper, Ward, keep};
 
 /// Set in the environment of every agent, and so of all that it starts.

@@ -13,9 +13,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tokio_util::sync::CancellationToken;
 
-use crate::api::{AgentPick, Code, Event, LocalModel, ModelList, Problem, SetupState, Survey};
-use crate::builtin::{self, Model};
-use crate::config::{self, Config, Service};
+use crate::api::{AgentPick, Code, Event, LocalModel, Problem, SetupState, Survey};
+use crate::builtin::model_list;
+use crate::config::{self, Config};
 use crate::events::Hub;
 use crate::models;
 use crate::paths::Paths;
@@ -34,8 +34,6 @@ pub struct Setup {
     config: Mutex<Arc<Config>>,
     /// Stops the installation under way.
     installation: Mutex<Option<CancellationToken>>,
-    /// Two of our own edits at once could each miss the other.
-    editing: tokio::sync::Mutex<()>,
 }
 
 impl Setup {
@@ -58,7 +56,6 @@ impl Setup {
             keys: KeyStore::new(paths),
             config: Mutex::default(),
             installation: Mutex::default(),
-            editing: tokio::sync::Mutex::default(),
         }
     }
 
@@ -102,7 +99,6 @@ impl Setup {
             AgentPick::Local if models::AVAILABLE => plan::Wish::Local,
             AgentPick::Local => return Err(Code::LocalUnavailable.into()),
         };
-        let _turn = self.editing.lock().await;
         let (path, shell) = (self.paths.config().to_owned(), self.shell.clone());
         blocking(move || config::edit::add(&path, &shell, |config| wish.plan(config, &shell))).await
     }
@@ -119,12 +115,6 @@ impl Setup {
             self.hub.publish(Event::Setup(new));
         }
     }
-}
-
-fn model_list(service: &Service, models: &[Model]) -> ModelList {
-    let mut ids: Vec<_> = models.iter().map(|model| model.id.clone()).collect();
-    ids.sort_by_cached_key(|id| id.to_lowercase());
-    ModelList { ids, suggested: builtin::default_model(service, models).map(|it| it.id.clone()) }
 }
 
 async fn blocking<T: Send + 'static>(

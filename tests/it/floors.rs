@@ -14,7 +14,7 @@ const FLOORS: &[&[&str]] = &[
     &["main"],
     &["desktop", "cli"],
     &["app"],
-    &["channels", "logins", "setup"],
+    &["channels", "logins", "settings", "setup"],
     &["turns"],
     &["agents", "builtin"],
     &["approvals", "models", "retention", "search", "transfer"],

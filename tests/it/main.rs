@@ -32,6 +32,7 @@ mod scenarios;
 mod schema;
 mod search;
 mod sessions;
+mod settings;
 mod setup;
 mod team;
 mod transfer;

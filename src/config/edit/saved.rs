@@ -2,7 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use super::layout::Splice;
+use super::layout::Way;
 use crate::config::file;
 
 pub(super) struct Saved {
@@ -34,16 +34,22 @@ impl Saved {
         file::normalise(&self.raw)
     }
 
-    /// Applies a splice of [`Self::text`]. New lines end as the first line does.
-    pub(super) fn spliced(&self, splice: &Splice) -> Self {
+    /// Applies splices of [`Self::text`]. New lines end as the first line does.
+    pub(super) fn spliced(&self, mut way: Way) -> Self {
         let line_end = match self.raw.find(['\r', '\n']).map(|at| &self.raw[at..]) {
             Some(rest) if rest.starts_with("\r\n") => "\r\n",
             Some(rest) => &rest[..1],
             None => "\n",
         };
         let mut raw = self.raw.clone();
-        let range = self.raw_offset(splice.range.start)..self.raw_offset(splice.range.end);
-        raw.replace_range(range, &splice.text.replace('\n', line_end));
+        way.sort_by_key(|splice| (splice.range.start, splice.range.end));
+        let mut untouched = raw.len();
+        for splice in way.iter().rev() {
+            // Splices that overlap make nonsense, which the caller refuses, and no panic.
+            let end = self.raw_offset(splice.range.end).min(untouched);
+            untouched = self.raw_offset(splice.range.start).min(end);
+            raw.replace_range(untouched..end, &splice.text.replace('\n', line_end));
+        }
         Self { encoding: self.encoding, raw }
     }
 

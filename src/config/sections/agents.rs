@@ -3,7 +3,7 @@
 use super::names::{self, Known};
 use super::settings::{amount, choice};
 use super::{MAX_WARNINGS, Reader, tuning};
-use crate::api::{Code, Problem, name_key};
+use crate::api::{Code, MAX_NAME_CHARS, Problem, name_key};
 use crate::config::credentials::mask_inside;
 use crate::config::fault::{Fault, quote};
 use crate::config::yaml::{Entry, Fields, fold_key};
@@ -43,6 +43,13 @@ const RESERVED: [&str; 2] = ["all", "you"];
 
 /// The abilities that the app itself lends.
 pub(super) const TOOLKITS: [&str; 3] = ["data", "memory", "browser"];
+
+/// Whether an agent can be called `name`.
+pub fn is_agent_name(name: &str) -> bool {
+    names::is_mentionable(name)
+        && name.chars().count() <= MAX_NAME_CHARS
+        && !RESERVED.contains(&name_key(name).as_str())
+}
 
 /// What an agent may refer to.
 pub(super) struct Offered {

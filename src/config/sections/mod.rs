@@ -11,6 +11,9 @@ mod variables;
 
 use std::path::Path;
 
+pub use agents::is_agent_name;
+pub(super) use variables::is_variable_name;
+
 use super::fault::Fault;
 use super::yaml::{Entry, Node};
 use super::{Config, Loaded, Substitutions};

@@ -23,10 +23,17 @@ fn name_of(entry: &Entry) -> Result<String, Fault> {
     Ok(name.into())
 }
 
+fn allowed(c: char) -> bool {
+    c.is_alphanumeric() || "-_.".contains(c) || is_combining(c)
+}
+
+pub(super) fn is_mentionable(name: &str) -> bool {
+    name.chars().all(allowed) && name.contains(char::is_alphanumeric)
+}
+
 /// Refuses a name that could not follow an `@` in a message.
 pub(super) fn require_mentionable(name: &str, entry: &Entry) -> Result<(), Fault> {
-    let allowed = |c: char| c.is_alphanumeric() || "-_.".contains(c) || is_combining(c);
-    if name.chars().all(allowed) && name.contains(char::is_alphanumeric) {
+    if is_mentionable(name) {
         return Ok(());
     }
     let parts: Vec<_> = name.split(|c| !allowed(c)).filter(|part| !part.is_empty()).collect();

@@ -7,6 +7,7 @@ mod tree;
 use saphyr_parser::{Event, Parser};
 
 pub(super) use node::{Entry, Fields, Node, fold_key};
+pub(super) use tree::AT_SIGN;
 
 use super::fault::Fault;
 

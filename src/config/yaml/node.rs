@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use crate::config::edit::Written;
 use crate::config::fault::{Fault, quote, quote_key};
 
 /// A key or a value, with aliases expanded.
@@ -38,6 +39,28 @@ impl Node {
     /// Whether nothing, `~` or `null` is written here.
     pub fn is_absent(&self) -> bool {
         matches!(&self.value, Value::Scalar(scalar) if scalar.is_null)
+    }
+
+    /// Its value without positions. What `<<` brings in follows a section's own keys.
+    pub fn written(&self) -> Written {
+        let pairs = match &self.value {
+            Value::Scalar(it) if it.is_null => return Written::Nothing(it.text.clone()),
+            Value::Scalar(it) => return Written::Text(it.text.clone()),
+            Value::List(items) => return Written::List(items.iter().map(Self::written).collect()),
+            Value::Map(pairs) => pairs,
+        };
+        let (mut own, mut merged) = (Vec::new(), Vec::new());
+        for (key, value) in pairs {
+            match (key.written().spelling().unwrap_or_default(), value.written()) {
+                ("<<", Written::List(sources)) => merged.extend(sources),
+                ("<<", source) => merged.push(source),
+                (key, value) => own.push((key.to_owned(), value)),
+            }
+        }
+        let mut taken: std::collections::HashSet<_> = own.iter().map(|it| it.0.clone()).collect();
+        let inherited = merged.iter().flat_map(Written::pairs);
+        own.extend(inherited.filter(|(key, _)| taken.insert(key.clone())).cloned());
+        Written::Section(own)
     }
 }
 

@@ -18,7 +18,7 @@ pub(super) const MAX_NODES: usize = 100_000;
 const MAX_TEXT_BYTES: usize = 4 << 20;
 
 /// YAML forbids a bare `@alice`, so the parser sees this noncharacter in the place of each `@`.
-const AT_SIGN: &str = "\u{fdd0}";
+pub const AT_SIGN: &str = "\u{fdd0}";
 
 /// Every document in `text`.
 pub(super) fn documents(text: &str) -> Result<Vec<Node>, Fault> {

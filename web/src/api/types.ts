@@ -1,6 +1,81 @@
 // Generated from src/api by `SIDEKICKS_REGENERATE=1 cargo test --lib`. Do not edit.
 
 /**
+ * A form that the person has filled in. Only what differs from `opened` is written.
+ */
+export type AgentEdit = { 
+/**
+ * What the form began with. `None` for a new agent.
+ */
+opened: AgentEntry | null, 
+/**
+ * What it holds now.
+ */
+form: AgentForm, };
+
+/**
+ * An agent in the file.
+ */
+export type AgentEntry = { 
+/**
+ * What it says.
+ */
+form: AgentForm, 
+/**
+ * Changes whenever the entry does.
+ */
+stamp: string, 
+/**
+ * Whether it plays a part in tasks.
+ */
+has_role: boolean, };
+
+/**
+ * An agent as it is written, with its secrets masked. An empty text stands for a missing key.
+ */
+export type AgentForm = { 
+/**
+ * It cannot be changed later.
+ */
+name: string, 
+/**
+ * It has a provider and a model, and no command, arguments or variables.
+ */
+builtin: boolean, 
+/**
+ * The program.
+ */
+command: string, 
+/**
+ * On one line, quoted as for a shell.
+ */
+args: string, 
+/**
+ * In the order of the file.
+ */
+env: Array<Variable>, 
+/**
+ * The name of a [`ProviderEntry`].
+ */
+provider: string, 
+/**
+ * The provider's name for the model.
+ */
+model: string, 
+/**
+ * What it is told before its first prompt.
+ */
+instructions: string, 
+/**
+ * `eager` or `lazy`.
+ */
+start: string, 
+/**
+ * `ask`, `read-only` or `allow`.
+ */
+permissions: string, };
+
+/**
  * What the person wants to chat with.
  */
 export type AgentPick = { "type": "program", name: string, } | { "type": "model", provider: string, model: string, } | { "type": "local" };
@@ -136,12 +211,12 @@ description: string | null, };
 /**
  * The kind of a [`Problem`]. Its sentences are in `resources/messages/en.json`.
  */
-export type Code = "agent_bad_folder" | "agent_error" | "agent_exited" | "agent_limit" | "agent_needs_login" | "agent_not_builtin" | "agent_not_installed" | "agent_notice" | "agent_protocol" | "agent_quota" | "agent_refused" | "agent_restarted" | "agent_start_failed" | "agent_start_timeout" | "agent_still_running" | "already_running" | "answer_invalid" | "api_key_passed" | "attachment_missing" | "attachment_not_a_file" | "attachment_not_shown" | "attachment_out_of_reach" | "attachment_unreadable" | "attachments_too_large" | "attachments_too_many" | "autostart_failed" | "autostart_needs_approval" | "bad_request" | "budget_reached" | "caller_is_agent" | "channel_archived" | "channel_busy" | "channel_empty" | "channel_exists" | "channel_name" | "config_invalid" | "config_no_place" | "config_not_saved" | "config_not_watched" | "config_unreadable" | "config_unsupported" | "config_variable_unset" | "context_shortened" | "context_too_small" | "context_trimmed" | "data_folder" | "divider_stays" | "export_failed" | "folder_missing" | "git_commit_refused" | "git_failed" | "git_forge_missing" | "git_merge_refused" | "git_missing" | "git_no_branch" | "git_no_commits" | "git_no_remote" | "git_not_merged" | "git_not_repository" | "git_overlap" | "git_push_failed" | "git_request_failed" | "git_target_busy" | "git_unresolved" | "git_worktree_astray" | "git_worktree_dirty" | "handed_over" | "handoff_limit" | "history_in_use" | "history_left" | "history_none" | "hotkey_invalid" | "hotkey_taken" | "hotkey_unavailable" | "images_left_out" | "import_bad_line" | "import_limit" | "import_unreadable" | "key_malformed" | "key_store_failed" | "local_context_full" | "local_download_busy" | "local_download_failed" | "local_host_failed" | "local_model_failed" | "local_model_name" | "local_model_stopped" | "local_model_unusable" | "local_not_downloaded" | "local_remove_failed" | "local_starter_model" | "local_unavailable" | "login_failed" | "login_not_offered" | "mcp_server_failed" | "mcp_server_missing" | "message_cut" | "message_empty" | "message_in_use" | "message_not_yours" | "message_too_large" | "message_withdrawn" | "new_topic" | "no_agents" | "no_desktop" | "no_display" | "no_terminal" | "not_a_member" | "not_enforced" | "not_queued" | "not_running" | "nothing_to_continue" | "open_failed" | "option_lost" | "option_unknown" | "outside_folder" | "permission_denied" | "prompt_exists" | "prompt_name" | "prompt_text" | "provider_address" | "provider_busy" | "provider_cut_off" | "provider_failed" | "provider_garbled" | "provider_key_missing" | "provider_key_refused" | "provider_no_model" | "provider_not_api" | "provider_not_found" | "provider_redirect" | "provider_refused" | "provider_retry" | "provider_stalled" | "provider_unpaid" | "provider_unreachable" | "question_gone" | "quit_timeout" | "reply_cut" | "reply_empty" | "reply_limit" | "rule_gone" | "runtime_lost" | "runtime_start_failed" | "search_failed" | "session_new" | "setup_busy" | "setup_cancelled" | "setup_install_failed" | "setup_key_configured" | "setup_key_refused" | "setup_node_missing" | "setup_node_old" | "setup_offline" | "setup_program_gone" | "shell_probe" | "step_limit" | "store_failed" | "store_newer" | "thinking_refused" | "tool_failed" | "transfer_busy" | "transfer_stopped" | "tray_unavailable" | "unknown_agent" | "unknown_channel" | "unknown_message" | "unknown_provider" | "unsupported_content" | "window_failed" | "other";
+export type Code = "agent_bad_folder" | "agent_error" | "agent_exited" | "agent_limit" | "agent_needs_login" | "agent_not_builtin" | "agent_not_installed" | "agent_notice" | "agent_protocol" | "agent_quota" | "agent_refused" | "agent_restarted" | "agent_start_failed" | "agent_start_timeout" | "agent_still_running" | "already_running" | "answer_invalid" | "api_key_passed" | "attachment_missing" | "attachment_not_a_file" | "attachment_not_shown" | "attachment_out_of_reach" | "attachment_unreadable" | "attachments_too_large" | "attachments_too_many" | "autostart_failed" | "autostart_needs_approval" | "bad_request" | "budget_reached" | "caller_is_agent" | "channel_archived" | "channel_busy" | "channel_empty" | "channel_exists" | "channel_name" | "config_entangled" | "config_invalid" | "config_no_place" | "config_not_saved" | "config_not_watched" | "config_unreadable" | "config_unsupported" | "config_variable_unset" | "context_shortened" | "context_too_small" | "context_trimmed" | "data_folder" | "divider_stays" | "export_failed" | "folder_missing" | "git_commit_refused" | "git_failed" | "git_forge_missing" | "git_merge_refused" | "git_missing" | "git_no_branch" | "git_no_commits" | "git_no_remote" | "git_not_merged" | "git_not_repository" | "git_overlap" | "git_push_failed" | "git_request_failed" | "git_target_busy" | "git_unresolved" | "git_worktree_astray" | "git_worktree_dirty" | "handed_over" | "handoff_limit" | "history_in_use" | "history_left" | "history_none" | "hotkey_invalid" | "hotkey_taken" | "hotkey_unavailable" | "images_left_out" | "import_bad_line" | "import_limit" | "import_unreadable" | "key_malformed" | "key_store_failed" | "local_context_full" | "local_download_busy" | "local_download_failed" | "local_host_failed" | "local_model_failed" | "local_model_name" | "local_model_stopped" | "local_model_unusable" | "local_not_downloaded" | "local_remove_failed" | "local_starter_model" | "local_unavailable" | "login_failed" | "login_not_offered" | "mcp_server_failed" | "mcp_server_missing" | "message_cut" | "message_empty" | "message_in_use" | "message_not_yours" | "message_too_large" | "message_withdrawn" | "new_topic" | "no_agents" | "no_desktop" | "no_display" | "no_terminal" | "not_a_member" | "not_enforced" | "not_queued" | "not_running" | "nothing_to_continue" | "open_failed" | "option_lost" | "option_unknown" | "outside_folder" | "permission_denied" | "prompt_exists" | "prompt_name" | "prompt_text" | "provider_address" | "provider_busy" | "provider_cut_off" | "provider_failed" | "provider_garbled" | "provider_key_missing" | "provider_key_refused" | "provider_no_model" | "provider_not_api" | "provider_not_found" | "provider_redirect" | "provider_refused" | "provider_retry" | "provider_stalled" | "provider_unpaid" | "provider_unreachable" | "question_gone" | "quit_timeout" | "reply_cut" | "reply_empty" | "reply_limit" | "rule_gone" | "runtime_lost" | "runtime_start_failed" | "search_failed" | "session_new" | "setting_address" | "setting_conflict" | "setting_incomplete" | "setting_invalid" | "setting_key_needed" | "setting_masked" | "setting_model_busy" | "setting_name" | "setting_name_taken" | "setting_provider_in_use" | "setting_quote" | "setting_variable" | "setup_busy" | "setup_cancelled" | "setup_install_failed" | "setup_key_configured" | "setup_key_refused" | "setup_node_missing" | "setup_node_old" | "setup_offline" | "setup_program_gone" | "shell_probe" | "step_limit" | "store_failed" | "store_newer" | "thinking_refused" | "tool_failed" | "transfer_busy" | "transfer_stopped" | "tray_unavailable" | "unknown_agent" | "unknown_channel" | "unknown_message" | "unknown_provider" | "unsupported_content" | "window_failed" | "other";
 
 /**
  * A request to the runtime. Unless its comment says otherwise, it is answered with [`Reply::Done`].
  */
-export type Command = { "type": "subscribe" } | { "type": "status" } | { "type": "history", channel: string, before: MessageId | null, limit: number, } | { "type": "history_from", channel: string, from: MessageId, limit: number, } | { "type": "resend", channel: string, id: MessageId, text: string, } | { "type": "delete_message", channel: string, id: MessageId, } | { "type": "send" } & NewMessage | { "type": "retry", channel: string, id: MessageId, } | { "type": "continue", channel: string, agent: string, from: MessageId | null, } | { "type": "stop", chains: Array<MessageId>, } | { "type": "unqueue", channel: string, id: MessageId, } | { "type": "new_topic", channel: string, } | { "type": "open_session", channel: string, agent: string, } | { "type": "set_option", channel: string, agent: string, option: string, value: OptionValue, } | { "type": "attach", source: AttachmentSource, draft: boolean, } | { "type": "keep_attachments", attachments: Array<Attachment>, } | { "type": "discard_attachments", attachments: Array<Attachment>, } | { "type": "attached_picture", attachment: Attachment, } | { "type": "find_files", channel: string, query: string, } | { "type": "saved_prompts" } | { "type": "save_prompt", prompt: SavedPrompt, replaces: string | null, } | { "type": "delete_prompt", name: string, } | { "type": "answer", question: string, answer: Answer, } | { "type": "revoke", rule: string, } | { "type": "decisions", limit: number, } | { "type": "login_methods", agent: string, } | { "type": "login", agent: string, method: string, } | { "type": "logged_in", agent: string, } | { "type": "mark_read", channel: string, } | { "type": "create_channel", name: string, agents: Array<string>, } | { "type": "set_members", channel: string, agents: Array<string>, } | { "type": "rename_channel", channel: string, name: string, } | { "type": "set_folder", channel: string, folder: string | null, } | { "type": "archive_channel", channel: string, archived: boolean, } | { "type": "delete_channel", channel: string, } | { "type": "restart_agent", agent: string, } | { "type": "search" } & Search | { "type": "export", channel: string | null, format: ExportFormat, } | { "type": "export_more" } | { "type": "export_file", channel: string | null, format: ExportFormat, file: string, } | { "type": "import", file: string, name: string | null, trust: boolean, } | { "type": "adopt", file: string, decline: boolean, } | { "type": "progress" } | { "type": "survey" } | { "type": "test_key", provider: string, key: PastedKey | null, } | { "type": "add_agent", pick: AgentPick, channel: string | null, } | { "type": "cancel_install" } | { "type": "desktop", pid: number, problems: Array<Problem>, } | { "type": "popover", action: PopoverAction, } | { "type": "quit" };
+export type Command = { "type": "subscribe" } | { "type": "status" } | { "type": "history", channel: string, before: MessageId | null, limit: number, } | { "type": "history_from", channel: string, from: MessageId, limit: number, } | { "type": "resend", channel: string, id: MessageId, text: string, } | { "type": "delete_message", channel: string, id: MessageId, } | { "type": "send" } & NewMessage | { "type": "retry", channel: string, id: MessageId, } | { "type": "continue", channel: string, agent: string, from: MessageId | null, } | { "type": "stop", chains: Array<MessageId>, } | { "type": "unqueue", channel: string, id: MessageId, } | { "type": "new_topic", channel: string, } | { "type": "open_session", channel: string, agent: string, } | { "type": "set_option", channel: string, agent: string, option: string, value: OptionValue, } | { "type": "attach", source: AttachmentSource, draft: boolean, } | { "type": "keep_attachments", attachments: Array<Attachment>, } | { "type": "discard_attachments", attachments: Array<Attachment>, } | { "type": "attached_picture", attachment: Attachment, } | { "type": "find_files", channel: string, query: string, } | { "type": "saved_prompts" } | { "type": "save_prompt", prompt: SavedPrompt, replaces: string | null, } | { "type": "delete_prompt", name: string, } | { "type": "answer", question: string, answer: Answer, } | { "type": "revoke", rule: string, } | { "type": "decisions", limit: number, } | { "type": "login_methods", agent: string, } | { "type": "login", agent: string, method: string, } | { "type": "logged_in", agent: string, } | { "type": "mark_read", channel: string, } | { "type": "create_channel", name: string, agents: Array<string>, } | { "type": "set_members", channel: string, agents: Array<string>, } | { "type": "rename_channel", channel: string, name: string, } | { "type": "set_folder", channel: string, folder: string | null, } | { "type": "archive_channel", channel: string, archived: boolean, } | { "type": "delete_channel", channel: string, } | { "type": "restart_agent", agent: string, } | { "type": "search" } & Search | { "type": "export", channel: string | null, format: ExportFormat, } | { "type": "export_more" } | { "type": "export_file", channel: string | null, format: ExportFormat, file: string, } | { "type": "import", file: string, name: string | null, trust: boolean, } | { "type": "adopt", file: string, decline: boolean, } | { "type": "progress" } | { "type": "survey" } | { "type": "test_key", provider: string, key: PastedKey | null, } | { "type": "add_agent", pick: AgentPick, channel: string | null, } | { "type": "cancel_install" } | { "type": "settings", request: SettingsRequest, } | { "type": "desktop", pid: number, problems: Array<Problem>, } | { "type": "popover", action: PopoverAction, } | { "type": "quit" };
 
 /**
  * An amount as the agent reports it.
@@ -222,6 +297,27 @@ removed: number,
  * The end of the patch was left out.
  */
 cut: boolean, };
+
+/**
+ * A model on this computer.
+ */
+export type DownloadedModel = { 
+/**
+ * As written after `model:`.
+ */
+name: string, 
+/**
+ * On the disk.
+ */
+bytes: number, 
+/**
+ * Whether its download has finished.
+ */
+complete: boolean, 
+/**
+ * The agents that are set to use it.
+ */
+agents: Array<string>, };
 
 /**
  * A change of the [`Snapshot`], or a signal.
@@ -355,7 +451,7 @@ what: Timing,
 /**
  * From the input's own time to the end of the frame that showed its result.
  */
-micros: number, } } | { "viewing": string } | "hide" | { "open_link": string } | "edit_configuration" | "open_logs" | "pick_folder" | { "pick_export": string } | "pick_import" | "reconnect";
+micros: number, } } | { "viewing": string } | "hide" | { "open_link": string } | "edit_configuration" | { "recording_hotkey": boolean } | "open_logs" | "pick_folder" | { "pick_export": string } | "pick_import" | "reconnect";
 
 /**
  * A message that matches.
@@ -426,6 +522,11 @@ name: string,
 packages: number, };
 
 /**
+ * Where a provider's key comes from.
+ */
+export type KeySource = { "type": "stored" } | { "type": "file" } | { "type": "reference", written: string, } | { "type": "shell", variable: string, };
+
+/**
  * A preset that takes a key.
  */
 export type KeyedProvider = { 
@@ -480,6 +581,32 @@ path: string,
  * As the agent counts.
  */
 line: number | null, };
+
+/**
+ * One line of an agent's log, shortened for reading.
+ */
+export type LogLine = { 
+/**
+ * In RFC 3339.
+ */
+at: string, 
+/**
+ * Where it came from.
+ */
+origin: LogOrigin, 
+/**
+ * For a message of the protocol, only its kind and its outcome.
+ */
+text: string, 
+/**
+ * How many such lines came in a row.
+ */
+count: number, };
+
+/**
+ * Where a line of an agent's log came from.
+ */
+export type LogOrigin = "sent" | "received" | "stderr" | "life";
 
 /**
  * A way to log in to an agent.
@@ -664,6 +791,11 @@ status: StepStatus, };
 export type PopoverAction = "show" | "toggle";
 
 /**
+ * One key of `preferences`, with its new value.
+ */
+export type Preference = { "hotkey": string | null } | { "theme": Theme } | { "language": Language } | { "retention_days": number | null };
+
+/**
  * The `preferences` section of the configuration.
  */
 export type Preferences = { 
@@ -715,6 +847,64 @@ percent: number | null,
 messages: number, };
 
 /**
+ * A provider as the person has filled it in.
+ */
+export type ProviderEdit = { 
+/**
+ * It cannot be changed later.
+ */
+name: string, 
+/**
+ * That of the [`ProviderEntry`] which the form began with. `None` for a new provider.
+ */
+stamp: string | null, 
+/**
+ * Empty for a preset's usual address.
+ */
+base_url: string, 
+/**
+ * A key for the key store, or a `${VARIABLE}` for the file. `None` leaves the key as it is.
+ */
+key: PastedKey | null, };
+
+/**
+ * A provider in the file, or a preset.
+ */
+export type ProviderEntry = { 
+/**
+ * What an agent's `provider` says.
+ */
+name: string, 
+/**
+ * Its name for people.
+ */
+title: string, 
+/**
+ * As written, with any password masked. Empty for a preset at its usual address.
+ */
+base_url: string, 
+/**
+ * The address of its preset.
+ */
+usual_url: string | null, 
+/**
+ * It is the model that runs inside Sidekicks, and has neither address nor key.
+ */
+local: boolean, 
+/**
+ * The file has it under `providers`.
+ */
+declared: boolean, 
+/**
+ * The agents that use it.
+ */
+agents: Array<string>, 
+/**
+ * Changes whenever the entry does.
+ */
+stamp: string, };
+
+/**
  * Something that waits for the person. It never expires by itself.
  */
 export type Question = { 
@@ -750,7 +940,7 @@ asks: Asks, };
 /**
  * The result of a [`Command`].
  */
-export type Reply = "done" | { "status": Status } | { "history": { messages: Array<Message>, more: boolean, } } | { "history_from": { messages: Array<Message>, next: MessageId | null, } } | { "sent": { channel: string, chain: MessageId, turns: Array<MessageId>, } } | { "attachments": Array<Attachment> } | { "picture": Image } | { "files": { paths: Array<string>, cut: boolean, } } | { "saved_prompts": Array<SavedPrompt> } | { "session": SessionInfo } | { "decisions": Array<Decision> } | { "found": Found } | { "page": string } | { "exported": { messages: number, } } | { "imported": Imported } | { "progress": Progress } | { "login_methods": Array<LoginMethod> } | { "channel": { name: string, } } | { "survey": Survey } | { "models": ModelList };
+export type Reply = "done" | { "status": Status } | { "history": { messages: Array<Message>, more: boolean, } } | { "history_from": { messages: Array<Message>, next: MessageId | null, } } | { "sent": { channel: string, chain: MessageId, turns: Array<MessageId>, } } | { "attachments": Array<Attachment> } | { "picture": Image } | { "files": { paths: Array<string>, cut: boolean, } } | { "saved_prompts": Array<SavedPrompt> } | { "session": SessionInfo } | { "decisions": Array<Decision> } | { "found": Found } | { "page": string } | { "exported": { messages: number, } } | { "imported": Imported } | { "progress": Progress } | { "login_methods": Array<LoginMethod> } | { "channel": { name: string, } } | { "survey": Survey } | { "settings": SettingsReply } | { "models": ModelList };
 
 /**
  * One line from a client.
@@ -891,6 +1081,16 @@ value: OptionValue,
  * Empty for a switch.
  */
 choices: Array<Choice>, };
+
+/**
+ * The result of a [`SettingsRequest`].
+ */
+export type SettingsReply = { "type": "done" } | { "type": "file", agents: Array<AgentEntry>, providers: Array<ProviderEntry>, } | { "type": "login", on: boolean, needs_approval: boolean, } | { "type": "tested", result: TestResult, } | { "type": "report", memory: number, processes: number, log: Array<LogLine>, } | { "type": "key", source: KeySource | null, } | { "type": "models", models: Array<DownloadedModel>, };
+
+/**
+ * What Settings asks. Unless its comment names a [`SettingsReply`], it is answered with `done`.
+ */
+export type SettingsRequest = { "type": "read" } | { "type": "set_preference", preference: Preference, } | { "type": "start_at_login", on: boolean | null, } | { "type": "save_agent", edit: AgentEdit, channel: string | null, } | { "type": "test_agent", edit: AgentEdit, } | { "type": "remove_agent", name: string, stamp: string, } | { "type": "inspect_agent", name: string, } | { "type": "find_key", name: string, } | { "type": "save_provider", edit: ProviderEdit, } | { "type": "test_provider", edit: ProviderEdit, } | { "type": "remove_key", name: string, stamp: string, } | { "type": "remove_provider", name: string, stamp: string, } | { "type": "list_models" } | { "type": "remove_model", name: string, };
 
 /**
  * Where set-up stands.
@@ -1078,6 +1278,11 @@ status: ToolStatus,
 exit_code: number | null, };
 
 /**
+ * What a test that passed has shown.
+ */
+export type TestResult = { "type": "handshake", milliseconds: number, } | { "type": "listed", models: ModelList, unlisted: string | null, } | { "type": "local", downloaded: boolean, };
+
+/**
  * Light or dark.
  */
 export type Theme = "system" | "light" | "dark";
@@ -1198,3 +1403,16 @@ size: number,
  * On a message, the cost of that turn. On a session, its cost so far.
  */
 cost: Cost | null, };
+
+/**
+ * One variable of an agent's environment.
+ */
+export type Variable = { 
+/**
+ * Letter case counts.
+ */
+name: string, 
+/**
+ * `None` for a secret, which stays as it is.
+ */
+value: string | null, };

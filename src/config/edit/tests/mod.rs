@@ -1,3 +1,5 @@
+mod keys;
+
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use super::*;
@@ -111,7 +113,10 @@ fn the_starter_file_keeps_every_line() {
     let before = fs::read_to_string(&path).unwrap();
     add_entry(&path, &bob()).unwrap();
     let after = fs::read_to_string(&path).unwrap();
-    assert_eq!(after.split_once(&bob().block(2, 2)).map(|(a, b)| [a, b].concat()), Some(before));
+    assert_eq!(
+        after.split_once("  bob:\n    command: b\n").map(|(a, b)| [a, b].concat()),
+        Some(before)
+    );
 }
 
 #[test]
@@ -168,7 +173,7 @@ fn a_change_made_meanwhile_is_kept() {
 
 #[test]
 fn a_file_that_cannot_be_changed_safely_is_left_alone() {
-    let shared = "mcp_servers: &all\n  a: { command: a }\nagents: *all\n";
+    let shared = "agents: &all\n  a: { command: a }\nmcp_servers: *all\n";
     for (before, mode, code) in [
         ("agents: [", 0o600, Code::ConfigInvalid),
         (shared, 0o600, Code::ConfigNoPlace),
