@@ -96,3 +96,21 @@ fn the_hotkey_follows_the_file_and_a_clash_is_reported() {
     app.desk.press(HOTKEY);
     app.await_hidden();
 }
+
+#[test]
+fn settings_records_the_present_hotkey_which_then_works_again() {
+    let app = App::start(&with_hotkey("option+shift+space"));
+    let popover = app.open();
+    app.desk.press("ctrl+comma");
+    eventually("the recorder listens", || {
+        app.desk.click(&popover, 300, 127, "1");
+        app.logged("is_paused=true") > 0
+    });
+    app.desk.press(HOTKEY);
+    let file = || std::fs::read_to_string(app.sandbox.config()).unwrap();
+    eventually("it is saved", || file().contains("{ hotkey: Alt+Shift+Space }"));
+    eventually("it is taken again", || app.logged("is_paused=false") > 0);
+    assert_eq!(app.popover(), Some(popover));
+    app.desk.press(HOTKEY);
+    app.await_hidden();
+}

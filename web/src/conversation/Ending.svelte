@@ -50,7 +50,12 @@
       <ContinueButtons {handOver} />
     {/if}
     {#if app.presence(reply.author) === "needs_login" && canRetry}
-      <button class="button" onclick={() => (app.panel = "agents")}>{t.login.open}</button>
+      <button
+        class="button"
+        onclick={() => (app.panel = { settings: { page: "agent", name: reply.author } })}
+      >
+        {t.login.open}
+      </button>
     {/if}
     {@render retryButton("button")}
   </ProblemCard>

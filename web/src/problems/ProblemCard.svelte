@@ -1,8 +1,9 @@
 <!-- @component A problem that needs the person, with the buttons that lead out of it. -->
 <script lang="ts">
   import X from "@lucide/svelte/icons/x";
-  import type { Snippet } from "svelte";
+  import { hasContext, type Snippet } from "svelte";
   import type { Problem } from "../api/types";
+  import { IN_SETTINGS, placeOf, remedy } from "../settings/place";
   import { getApp } from "../state/context";
   import { t } from "../text";
   import { isFixedInConfiguration } from "../text/problems";
@@ -17,11 +18,23 @@
 
   const { problem, tone = "error", ondismiss, children }: Props = $props();
   const app = getApp();
+  const isInSettings = hasContext(IN_SETTINGS);
+  const from = $derived(placeOf(app.panel));
+  /** Within Settings, only a provider's form is worth a way of its own, and not from itself. */
+  const place = $derived.by(() => {
+    const place = remedy(problem);
+    const isElsewhere = place?.page === "provider" && !from?.page.endsWith("provider");
+    return place && (!isInSettings || isElsewhere) ? { ...place, from } : undefined;
+  });
 </script>
 
 <div class="card {tone}">
   <ProblemText {problem}>
-    {#if isFixedInConfiguration(problem)}
+    {#if place}
+      <button type="button" class="button" onclick={() => (app.panel = { settings: place })}>
+        {t.settings.open}
+      </button>
+    {:else if isFixedInConfiguration(problem)}
       <button type="button" class="button" onclick={() => app.tell("edit_configuration")}>
         {t.action.editConfiguration}
       </button>

@@ -38,7 +38,12 @@
     <div role="alert">
       <ProblemCard problem={opening.problem}>
         {#if opening.problem.code === "agent_needs_login"}
-          <button class="button" onclick={() => (app.panel = "agents")}>{t.login.open}</button>
+          <button
+            class="button"
+            onclick={() => (app.panel = { settings: { page: "agent", name: agent } })}
+          >
+            {t.login.open}
+          </button>
         {/if}
         {@render retry()}
       </ProblemCard>

@@ -60,6 +60,7 @@
       {#if dismissed > 0}
         {@render item(t.problem.showDismissed(dismissed), () => app.restoreProblems())}
       {/if}
+      {#if app.loaded}{@render opener(t.settings.title, "settings")}{/if}
       {@render item(t.action.editConfiguration, () => app.tell("edit_configuration"))}
       {@render item(t.action.openLogs, () => app.tell("open_logs"))}
     </DropdownMenu.Content>

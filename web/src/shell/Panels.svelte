@@ -1,12 +1,12 @@
 <!-- @component The dialog that is open over the conversation, if any. -->
 <script lang="ts">
-  import AgentsDialog from "../agents/AgentsDialog.svelte";
   import ContinueDialog from "../agents/ContinueDialog.svelte";
   import ChannelForm from "../channels/ChannelForm.svelte";
   import ChannelSettings from "../channels/ChannelSettings.svelte";
   import ChannelSwitcher from "../channels/ChannelSwitcher.svelte";
   import Inbox from "../inbox/Inbox.svelte";
   import SessionDialog from "../sessions/SessionDialog.svelte";
+  import { placeOf } from "../settings/place";
   import { getApp } from "../state/context";
 
   const app = getApp();
@@ -29,14 +29,14 @@
   <ChannelForm {suggestedName} />
 {:else if app.panel === "members" && app.channel}
   <ChannelForm channel={app.channel} />
-{:else if app.panel === "agents"}
-  <AgentsDialog />
+{:else if placeOf(app.panel)}
+  {#await import("../settings/Settings.svelte") then { default: Settings }}<Settings />{/await}
 {:else if app.panel === "channel" && app.channel}
   {#key app.channelId}<ChannelSettings channel={app.channel} />{/key}
 {:else if app.panel === "inbox"}
   <Inbox />
 {:else if detailed && "session" in detailed}
   <SessionDialog first={detailed.session} />
-{:else if detailed}
+{:else if detailed && "handOver" in detailed}
   <ContinueDialog handOver={detailed.handOver} />
 {/if}

@@ -8,12 +8,14 @@ const SHORTCUTS: [string, Panel][] = [
   ["n", "new_channel"],
   ["e", "channel"],
   ["i", "inbox"],
+  [",", "settings"],
 ];
 
 /** What has a use of its own for a typed character. */
 const TAKES_CHARACTERS = "textarea, input:not([type]), select, [aria-modal], [role=menu]";
 
-const isMac = navigator.userAgent.includes("Mac");
+/** Whether shortcuts take Command, and are shown as signs. */
+export const isMac = navigator.userAgent.includes("Mac");
 
 /** Whether `event` belongs to an input method. WKWebView ends the composition before its Enter. */
 export function isComposing(event: KeyboardEvent): boolean {

@@ -12,6 +12,7 @@ import type {
   ToPage,
 } from "../api/types";
 import { Transfers } from "../data/transfers.svelte";
+import { isForm, type Place } from "../settings/place";
 import { Welcome } from "../welcome/welcome.svelte";
 import { MessageActions } from "./actions.svelte";
 import { Drafts, NO_CHANNEL } from "./drafts.svelte";
@@ -34,6 +35,8 @@ export type Panel =
   | "palette"
   | "shortcuts"
   | "data"
+  | "settings"
+  | { settings: Place }
   | { session: string }
   | { handOver: HandOver };
 
@@ -209,11 +212,11 @@ export class App {
       this.#subscribe();
     } else if (message === "shown") {
       this.showing = { since: Date.now() };
-      this.panel = null;
+      if (!isForm(this.panel)) this.panel = null;
       this.#subscribe();
     } else if (message === "hidden") {
       this.showing = null;
-      this.panel = null;
+      if (!isForm(this.panel)) this.panel = null;
       this.#markUnread();
     } else if ("frame" in message) this.#receiveFrame(message.frame);
     else if ("failed" in message) this.failure = message.failed;

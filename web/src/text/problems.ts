@@ -38,7 +38,7 @@ export function wording({ code, params, details }: Problem): Wording {
 
 /** Whether the way out of `problem` leads through the configuration file. */
 export function isFixedInConfiguration({ code }: Problem): boolean {
-  return /^config_|^hotkey_(invalid|taken)$/.test(code) || CONFIGURED.includes(code);
+  return code.startsWith("config_") || CONFIGURED.includes(code);
 }
 
 /** Whether `problem` keeps the configuration file from being read. */
@@ -46,15 +46,7 @@ export function breaksConfiguration({ code }: Problem): boolean {
   return code === "config_invalid" || code === "config_unreadable";
 }
 
-const CONFIGURED: Code[] = [
-  "agent_bad_folder",
-  "agent_limit",
-  "agent_not_installed",
-  "agent_start_failed",
-  "agent_start_timeout",
-  "no_agents",
-  "setup_key_configured",
-];
+const CONFIGURED: Code[] = ["agent_bad_folder", "agent_limit"];
 
 /** One pass, so that braces in a value stay text. */
 function fill(template: string, params: Problem["params"]): string {

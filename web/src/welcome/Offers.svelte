@@ -1,8 +1,10 @@
-<!-- @component What was found on this computer, and the two ways that need nothing installed. -->
+<!-- @component What was found on this computer, and the other ways to an agent. -->
 <script lang="ts">
   import Bot from "@lucide/svelte/icons/bot";
+  import Cloud from "@lucide/svelte/icons/cloud";
   import KeyRound from "@lucide/svelte/icons/key-round";
   import Laptop from "@lucide/svelte/icons/laptop";
+  import SquareTerminal from "@lucide/svelte/icons/square-terminal";
   import type { AgentPick, FoundProgram, Survey } from "../api/types";
   import { getApp } from "../state/context";
   import { t } from "../text";
@@ -30,6 +32,14 @@
     }
     const action = { text: t.welcome.chat, label: t.welcome.chatWith(title), run };
     return { detail: agent === null ? t.welcome.installed : t.welcome.ready(agent), action };
+  }
+
+  /** A way that leads to a form of Settings. */
+  function form(kind: "builtin" | "command") {
+    const texts = t.settings.offers;
+    const run = () => (app.panel = { settings: { page: `new_${kind}` } });
+    const action = { text: texts.setUp, label: texts.setUpOne(texts[kind]), run };
+    return { title: texts[kind], detail: texts[`${kind}Detail`], action };
   }
 </script>
 
@@ -84,15 +94,10 @@
         run: () => (welcome.keyStep = { provider: "" }),
       }}
     />
+    <Offer Icon={Cloud} {...form("builtin")} />
+    <Offer Icon={SquareTerminal} {...form("command")} />
   </ul>
 </div>
-
-<p class="muted small">
-  {t.welcome.another}
-  <button class="text-button" onclick={() => app.tell("edit_configuration")}>
-    {t.action.editConfiguration}
-  </button>
-</p>
 
 <style>
   .label {

@@ -12,7 +12,7 @@ channels:
   general: { agents: [alice, bob, carol] }`);
   await app.button("Dismiss").click();
   await app.say("@bob hello");
-  await app.replies("failed").getByRole("button", { name: "Edit configuration" }).waitFor();
+  await app.replies("failed").getByRole("button", { name: "Open Settings" }).waitFor();
   await app.say("@carol hello");
   await app.replies("live").getByText("starting").waitFor();
   await app.inspect("not-installed");
@@ -21,12 +21,17 @@ channels:
   const row = (name: string) =>
     app.page.getByRole("dialog").getByRole("listitem").filter({ hasText: name });
   await row("alice").getByText("Ready").waitFor();
-  await row("bob").getByText("“no-such-agent” isn't installed").waitFor();
+  await row("bob").getByText("Failed").waitFor();
   await row("carol").getByText("Starting").waitFor();
   await row("dana").getByText("Starts when needed").waitFor();
   await app.inspect("agents");
+  await row("bob").click();
+  await app.page.getByRole("dialog").getByText("“no-such-agent” isn't installed").waitFor();
+  await app.inspect("agent-failed");
+  await app.button("Back").click();
+  await row("dana").click();
   await app.button("Start dana").click();
-  await row("dana").getByText("Ready").waitFor();
+  await app.page.getByRole("dialog").getByText("Ready").waitFor();
 });
 
 test("a restart that would end a reply asks first", async () => {
@@ -35,6 +40,7 @@ test("a restart that would end a reply asks first", async () => {
   await app.replies("live").getByText("So far").waitFor();
   app.runtime.configure(TEAM.replace("AGENT", "AGENT, env: { CHANGED: yes }"));
   await app.button(/^Agents/).click();
+  await app.button(/^alice/).click();
   await app.sees("It restarts once it is idle.");
 
   const question = app.page.getByRole("alertdialog");

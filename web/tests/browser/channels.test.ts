@@ -74,8 +74,7 @@ test("with no agents it says how to add one, and the agent appears once it is sa
   const app = await Popover.open("");
   await app.sees("Welcome to Sidekicks");
   await app.inspect("no-agents");
-  await app.button("Edit configuration").click();
-  await expect.poll(() => app.bridge.count("edit_configuration")).toBe(1);
+  await app.button("Set up: Your own command").waitFor();
   app.runtime.configure("agents: { alice: { command: AGENT } }");
   await app.button("Agents. alice: Ready").waitFor();
 });

@@ -107,6 +107,7 @@ test("a login in a terminal is offered in the list of agents too", async () => {
   await app.say("hello");
   await app.button(/^Agents/).click();
   const dialog = app.page.getByRole("dialog");
+  await dialog.getByRole("button", { name: /Needs you to log in/ }).click();
   await dialog.getByRole("button", { name: "With a password Opens a terminal" }).click();
   await dialog.getByText("Finish in the terminal window").waitFor();
   await app.inspect("agents-login");

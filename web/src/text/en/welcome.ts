@@ -10,7 +10,6 @@ export const welcome = {
   found: "On this computer",
   nothing: "No agent or model server was found. You won't need one.",
   others: "Other ways to start",
-  another: "Have another agent or server?",
   chat: "Chat",
   chatWith: (title: string) => `Chat with ${title}`,
   installed: "Installed",

@@ -5,5 +5,6 @@ export * from "./composer";
 export * from "./conversation";
 export * from "./questions";
 export * from "./reading";
+export * from "./settings";
 export * from "./shell";
 export * from "./welcome";

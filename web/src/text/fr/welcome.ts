@@ -12,7 +12,6 @@ export const welcome: Texts["welcome"] = {
   found: "Sur cet ordinateur",
   nothing: "Aucun agent ni serveur de modèles n’a été trouvé. Vous n’en aurez pas besoin.",
   others: "Autres façons de commencer",
-  another: "Vous avez un autre agent ou serveur ?",
   chat: "Discuter",
   chatWith: (title) => `Discuter avec ${title}`,
   installed: "Installé",

@@ -12,7 +12,6 @@ export const welcome: Texts["welcome"] = {
   found: "이 컴퓨터에 있음",
   nothing: "에이전트나 모델 서버를 찾지 못했습니다. 없어도 시작할 수 있습니다.",
   others: "다른 시작 방법",
-  another: "다른 에이전트나 서버가 있나요?",
   chat: "대화",
   chatWith: (title) => `${title} 대화 시작`,
   installed: "설치됨",

@@ -1,0 +1,61 @@
+import type { Code, Problem } from "../api/types";
+import type { Panel } from "../state/app.svelte";
+
+/** The key of a context that all within Settings has. */
+export const IN_SETTINGS = Symbol();
+
+export const TABS = ["general", "agents", "providers", "models"] as const;
+export type Tab = (typeof TABS)[number];
+
+/** A page of Settings. `name` is its agent or provider, and `from` where Back leads if not up. */
+export interface Place {
+  page: Tab | "agent" | (typeof FORMS)[number];
+  name?: string;
+  from?: Place;
+}
+
+const FORMS = ["edit_agent", "new_command", "new_builtin", "provider", "new_provider"] as const;
+
+/** The page of Settings that `panel` is, if it is one. */
+export function placeOf(panel: Panel | null): Place | undefined {
+  if (panel === "settings") return { page: "general" };
+  if (panel === "agents") return { page: "agents" };
+  return typeof panel === "object" && panel && "settings" in panel ? panel.settings : undefined;
+}
+
+/** Whether `panel` is a form. It outlasts a hidden popover, since people leave to fetch a key. */
+export function isForm(panel: Panel | null): boolean {
+  return FORMS.some((page) => page === placeOf(panel)?.page);
+}
+
+/** Where Back leads. A tab has nowhere. */
+export function above({ page, name, from }: Place): Place | undefined {
+  if (from) return from;
+  if (page === "edit_agent") return { page: "agent", name };
+  if (page === "provider" || page === "new_provider") return { page: "providers" };
+  return TABS.some((tab) => tab === page) ? undefined : { page: "agents" };
+}
+
+const MENDED_AT: Partial<Record<Code, Place["page"]>> = {
+  agent_not_installed: "edit_agent",
+  agent_start_failed: "edit_agent",
+  agent_start_timeout: "edit_agent",
+  hotkey_invalid: "general",
+  hotkey_taken: "general",
+  no_agents: "agents",
+  provider_address: "provider",
+  provider_key_missing: "provider",
+  provider_key_refused: "provider",
+  provider_no_model: "edit_agent",
+  provider_not_api: "provider",
+  provider_not_found: "agents",
+  provider_redirect: "provider",
+  provider_unreachable: "provider",
+  setup_key_configured: "provider",
+};
+
+/** The page on which `problem` can be mended. */
+export function remedy({ code, params }: Problem): Place | undefined {
+  const page = MENDED_AT[code];
+  return page && { page, name: page === "provider" ? params.provider : params.agent };
+}

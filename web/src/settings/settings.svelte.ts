@@ -1,0 +1,64 @@
+import { createContext } from "svelte";
+import type { Problem, SettingsReply, SettingsRequest } from "../api/types";
+import type { App } from "../state/app.svelte";
+import { above, placeOf, type Place } from "./place";
+
+type Kind = SettingsReply["type"];
+export type Replied<K extends Kind> = Extract<SettingsReply, { type: K }>;
+export type Answer<K extends Kind> =
+  { reply: Replied<K>; problem?: never } | { reply?: never; problem: Problem };
+
+const MISUNDERSTOOD: Problem = { code: "bad_request", params: {}, details: "" };
+
+/** What Settings knows of the file, and its way to the runtime. */
+export class Settings {
+  /** As last read. None while it is broken. */
+  file = $state.raw<Replied<"file"> | null>(null);
+  /** Why it could not be read. */
+  problem = $state.raw<Problem | null>(null);
+
+  #app: App;
+  #reading = Promise.resolve();
+
+  constructor(app: App) {
+    this.#app = app;
+  }
+
+  /** Sends `request`, whose reply is of the kind `expected`. */
+  async ask<K extends Kind>(request: SettingsRequest, expected: K): Promise<Answer<K>> {
+    const { reply, problem } = await this.#app.client.call({ type: "settings", request });
+    if (problem) return { problem };
+    if (reply === "done" || !("settings" in reply) || reply.settings.type !== expected) {
+      return { problem: MISUNDERSTOOD };
+    }
+    return { reply: reply.settings as Replied<K> };
+  }
+
+  /** Sends a change, and reads the file again. Returns why it failed, if it did. */
+  async change(request: SettingsRequest): Promise<Problem | undefined> {
+    const { problem } = await this.ask(request, "done");
+    await this.read();
+    return problem;
+  }
+
+  /** One at a time, so that an older reading never replaces a newer one. */
+  read(): Promise<void> {
+    return (this.#reading = this.#reading.then(async () => {
+      const { reply, problem } = await this.ask({ type: "read" }, "file");
+      [this.file, this.problem] = [reply ?? null, problem ?? null];
+    }));
+  }
+
+  go(place: Place): void {
+    this.#app.failure = null;
+    this.#app.panel = { settings: place };
+  }
+
+  back(): void {
+    const here = placeOf(this.#app.panel);
+    const place = here && above(here);
+    if (place) this.go(place);
+  }
+}
+
+export const [getSettings, setSettings] = createContext<Settings>();
