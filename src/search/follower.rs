@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::query::Query;
-use super::table::{Position, Result, Row, Table};
+use super::table::{Expression, Position, Result, Row, Table};
 use super::tokens;
 use crate::api::{Attachment, Found, Hit, Message, Part, Role, Search};
 use crate::store::{ChannelId, MessageKey, Store};
@@ -155,7 +155,11 @@ impl Follower {
     }
 
     /// The text as typed if any message has it so, and otherwise its words alone.
-    fn reading(&self, text: &str, channel: Option<ChannelId>) -> Result<Option<(Query, String)>> {
+    fn reading(
+        &self,
+        text: &str,
+        channel: Option<ChannelId>,
+    ) -> Result<Option<(Query, Expression)>> {
         let (typed, plain) = (Query::as_typed(text), Query::without_punctuation(text));
         if typed != plain {
             let expression = self.table.expression(&typed, channel)?;

@@ -21,6 +21,10 @@ const VERSION: i64 = 1;
 const ROWS_PER_MILLISECOND: i64 = 1 << 15;
 /// The most words that a prefix is looked up as. SQLite's own way reads all their rows before it gives one.
 const MAX_COMPLETIONS: usize = 100;
+/// Prefixes up to this length have an index of their own, as `prefix` in the table says.
+const INDEXED_PREFIX_CHARS: usize = 2;
+/// How many rows are tried for a prefix of many words, which usually fills a page long before.
+const MAX_SIFTED_ROWS: u32 = 4000;
 /// A larger file takes too long to check in full, and is known to be damaged only when a read fails.
 const MAX_CHECKED_BYTES: i64 = 8 << 20;
 
@@ -48,6 +52,13 @@ pub(super) struct Row {
     pub millisecond: i64,
     pub key: MessageKey,
     pub document: String,
+}
+
+/// What to look for.
+pub(super) struct Expression {
+    exact: String,
+    /// If `exact` is slow: a quick one that finds too much, and the text that tells the right rows.
+    loose: Option<(String, String)>,
 }
 
 pub(super) struct Table(Connection);
@@ -159,29 +170,45 @@ impl Table {
     }
 
     /// `query` in FTS5's language. Tokens hold no ASCII punctuation, so none can close its quotes.
-    pub(super) fn expression(&self, query: &Query, channel: Option<ChannelId>) -> Result<String> {
+    pub(super) fn expression(
+        &self,
+        query: &Query,
+        channel: Option<ChannelId>,
+    ) -> Result<Expression> {
         let quoted = |phrase: &[String]| format!("\"{}\"", phrase.join(" "));
-        let mut terms: Vec<_> = query.phrases.iter().map(|phrase| quoted(phrase)).collect();
-        let open = query.phrases.last().filter(|_| query.is_open).and_then(|it| it.split_last());
-        if let (Some((prefix, before)), Some(term)) = (open, terms.last_mut()) {
-            match self.completions(prefix)? {
-                None => term.push('*'),
-                Some(words) if words.is_empty() => {}
-                Some(words) => {
-                    let phrases = words.into_iter().map(|it| quoted(&[before, &[it]].concat()));
-                    *term = format!("({})", phrases.collect::<Vec<_>>().join(" OR "));
-                }
-            }
-        }
+        let (open, closed) = match query.phrases.split_last() {
+            Some((last, others)) if query.is_open => (last.split_last(), others),
+            _ => (None, &query.phrases[..]),
+        };
+        let mut terms: Vec<_> = closed.iter().map(|phrase| quoted(phrase)).collect();
         terms.extend(channel.map(|channel| quoted(&[tokens::of_channel(channel)])));
-        Ok(terms.join(" AND "))
+        let Some((prefix, before)) = open else {
+            return Ok(Expression { exact: terms.join(" AND "), loose: None });
+        };
+        let with = |last: String| [&terms[..], &[last]].concat().join(" AND ");
+        let ending_in = |word: &str| quoted(&[before, &[word.into()]].concat());
+        let starting = |letters: &str| with(ending_in(letters) + "*");
+
+        let indexed: String = prefix.chars().take(INDEXED_PREFIX_CHARS).collect();
+        if indexed == *prefix {
+            return Ok(Expression { exact: starting(prefix), loose: None });
+        }
+        Ok(match self.completions(prefix)? {
+            Some(mut words) => {
+                words.extend(words.is_empty().then(|| prefix.clone()));
+                let phrases: Vec<_> = words.iter().map(|word| ending_in(word)).collect();
+                Expression { exact: with(format!("({})", phrases.join(" OR "))), loose: None }
+            }
+            None => {
+                let spelled =
+                    before.iter().chain([prefix]).flat_map(|token| [" ", token]).collect();
+                Expression { exact: starting(prefix), loose: Some((starting(&indexed), spelled)) }
+            }
+        })
     }
 
-    /// The words that start with `prefix`. `None` if they are too many, or it has an index of its own.
+    /// The words that start with `prefix`, unless they are too many.
     fn completions(&self, prefix: &str) -> Result<Option<Vec<String>>> {
-        if prefix.chars().count() <= 2 {
-            return Ok(None);
-        }
         let (mut words, mut from) = (Vec::new(), prefix.to_owned());
         while words.len() <= MAX_COMPLETIONS {
             let next =
@@ -198,19 +225,34 @@ impl Table {
     /// The newest `limit` matches whose numbers are below `before`, with those numbers.
     pub(super) fn find(
         &self,
-        expression: &str,
+        expression: &Expression,
         before: i64,
         limit: u32,
     ) -> Result<Vec<(i64, MessageKey)>> {
-        let mut statement = self.0.prepare_cached(
-            "SELECT rowid, (SELECT key FROM messages WHERE row = words.rowid) FROM words
-             WHERE words MATCH ? AND rowid <= ? ORDER BY rowid DESC LIMIT ?",
-        )?;
-        let rows = statement
-            .query_map(params![expression, before.saturating_sub(1), limit], |row| {
-                Ok((row.get(0)?, MessageKey::from_bytes(&row.get::<_, Vec<u8>>(1)?)))
-            })?;
-        Ok(rows.collect::<rusqlite::Result<_>>()?)
+        const NEWEST: &str =
+            "FROM words WHERE words MATCH ? AND rowid <= ? ORDER BY rowid DESC LIMIT ?";
+        let (last, mut numbers) = (before.saturating_sub(1), Vec::new());
+        if let Some((loose, spelled)) = &expression.loose {
+            let sql = format!(
+                "SELECT row FROM (SELECT rowid AS row, text {NEWEST}) WHERE instr(text, ?) LIMIT ?"
+            );
+            numbers = self.numbers(&sql, params![loose, last, MAX_SIFTED_ROWS, spelled, limit])?;
+        }
+        if numbers.len() < limit as usize {
+            let sql = format!("SELECT rowid {NEWEST}");
+            numbers = self.numbers(&sql, params![expression.exact, last, limit])?;
+        }
+        let with_key = |number| {
+            let key = self.first::<Vec<u8>>("SELECT key FROM messages WHERE row = ?", [number])?;
+            Ok((number, MessageKey::from_bytes(&key.ok_or("a row has no message")?)))
+        };
+        numbers.into_iter().map(with_key).collect()
+    }
+
+    fn numbers(&self, sql: &str, values: impl rusqlite::Params) -> Result<Vec<i64>> {
+        let mut statement = self.0.prepare_cached(sql)?;
+        let numbers = statement.query_map(values, |row| row.get(0))?;
+        Ok(numbers.collect::<rusqlite::Result<_>>()?)
     }
 
     fn run(&self, sql: &str, values: impl rusqlite::Params) -> Result<()> {

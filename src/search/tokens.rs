@@ -25,7 +25,13 @@ pub(super) enum Class {
 pub(super) fn scan(text: &str, mut take: impl FnMut(&str, Class, Range<usize>) -> bool) {
     let (mut word, mut span, mut folded) = (String::new(), 0..0, String::new());
     let mut chars = text.char_indices().peekable();
-    while let Some((start, _)) = chars.next() {
+    while let Some((start, first)) = chars.next() {
+        // A colour code in a pasted log would join the word after it.
+        if first == '\x1b' && chars.next_if(|(_, c)| *c == '[').is_some() {
+            while chars.next_if(|(_, c)| c.is_ascii_digit() || *c == ';').is_some() {}
+            chars.next_if(|(_, c)| c.is_ascii_alphabetic());
+            continue;
+        }
         while chars.next_if(|(_, c)| !c.is_ascii() && joins_previous(*c)).is_some() {}
         let end = chars.peek().map_or(text.len(), |(next, _)| *next);
         fold(&text[start..end], &mut folded);
@@ -158,6 +164,7 @@ mod tests {
             ("ＡＢＣ１２ l’été Acme™", "abc12 l ＇ ete acme ™"),
             ("Rust语言 ｶﾞｽ か\u{3099}", "rust 语 言 ガ ス が"),
             ("한글 \u{1112}\u{1161}\u{11ab}", "한 글 한"),
+            ("\x1b[1;31mError\x1b[0m in", "error in"),
             ("c++\0👍🏽❤\u{fe0f} हिन्दी", "c ＋ ＋ 👍 🏽 ❤ हिन्दी"),
         ] {
             assert_eq!(document(7, text), format!("ｃ7 {tokens}"));
