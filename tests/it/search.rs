@@ -4,6 +4,7 @@ use std::fs;
 
 use rustix::process::Signal;
 use serde_json::json;
+use sidekicks::api::Command;
 
 use crate::sandbox::{ALICE, Sandbox, eventually, files_in, pid_of, signal};
 
@@ -121,5 +122,12 @@ fn deleted_words_leave_the_index_s_files() {
         assert_eq!([sandbox.found(word).len(), sandbox.found("walrus").len()], [0, 300]);
         assert!(!sandbox.index_holds(&word[2..]), "{word}");
     }
+    sandbox.ask("say Xylophone");
+    for hit in sandbox.objects(&["search", "xylophone", "--json"]) {
+        assert!(sandbox.index_holds("lophone"));
+        let id = serde_json::from_value(hit["id"].clone()).unwrap();
+        sandbox.client().call(Command::DeleteMessage { channel: "general".into(), id }).unwrap();
+    }
+    assert!(sandbox.found("xylophone").is_empty() && !sandbox.index_holds("lophone"));
     assert_eq!(files_in(sandbox.paths().search_index().parent().unwrap()).len(), 1);
 }

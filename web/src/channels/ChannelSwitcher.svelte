@@ -4,11 +4,11 @@
   import Check from "@lucide/svelte/icons/check";
   import Hash from "@lucide/svelte/icons/hash";
   import Plus from "@lucide/svelte/icons/plus";
-  import Search from "@lucide/svelte/icons/search";
   import type { Channel } from "../api/types";
   import Dialog from "../controls/Dialog.svelte";
   import { Highlight } from "../controls/highlight.svelte";
   import Options from "../controls/Options.svelte";
+  import SearchField from "../controls/SearchField.svelte";
   import { getApp } from "../state/context";
   import { t } from "../text";
   import { bareName, matchChannels } from "./search";
@@ -31,33 +31,17 @@
     if (item === "new") oncreate(newName);
     else if (item) app.open(item.name);
   }
-
-  function onkeydown(event: KeyboardEvent) {
-    if (highlight.move(event) || event.key !== "Enter") return;
-    event.preventDefault();
-    pick(items[highlight.index]);
-  }
 </script>
 
 <Dialog kind="bare" title={t.channels.title} onclose={() => (app.panel = null)}>
-  <div class="search">
-    <Search size={14} class="muted" />
-    <input
-      data-autofocus
-      role="combobox"
-      aria-label={t.channels.find}
-      aria-expanded="true"
-      aria-controls="channels"
-      aria-activedescendant="channels-{highlight.index}"
-      placeholder={t.channels.find}
-      autocomplete="off"
-      autocapitalize="off"
-      spellcheck="false"
-      bind:value={query}
-      oninput={() => (highlight.index = 0)}
-      {onkeydown}
-    />
-  </div>
+  <SearchField
+    list="channels"
+    label={t.channels.find}
+    {highlight}
+    bind:value={query}
+    oninput={() => (highlight.index = 0)}
+    onenter={() => pick(items[highlight.index])}
+  />
   <Options id="channels" label={t.channels.title} {items} {highlight} onpick={pick}>
     {#snippet children(item: Channel | "new")}
       {#if item === "new"}
@@ -86,20 +70,6 @@
 </Dialog>
 
 <style>
-  .search {
-    display: flex;
-    flex: none;
-    align-items: center;
-    gap: 8px;
-    padding: 0 12px;
-    border-bottom: 1px solid var(--line);
-  }
-  input {
-    flex: 1;
-    height: 44px;
-    outline: 0;
-    font-size: 14px;
-  }
   .name {
     font-weight: 500;
   }

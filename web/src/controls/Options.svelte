@@ -8,11 +8,14 @@
     label: string;
     items: Item[];
     highlight: Highlight;
+    /** Names an item's group. It is shown above the first of each. */
+    heading?: (item: Item) => string;
     onpick: (item: Item) => void;
     children: Snippet<[Item]>;
   }
 
-  const { id, label, items, highlight, onpick, children }: Props = $props();
+  const { id, label, items, highlight, heading, onpick, children }: Props = $props();
+  const headings = $derived(items.map((item) => heading?.(item)));
 
   $effect(() => {
     document.getElementById(`${id}-${highlight.index}`)?.scrollIntoView({ block: "nearest" });
@@ -21,6 +24,9 @@
 
 <div {id} class="options" role="listbox" aria-label={label}>
   {#each items as item, index (index)}
+    {#if headings[index] && headings[index] !== headings[index - 1]}
+      <p class="muted small" aria-hidden="true">{headings[index]}</p>
+    {/if}
     <button
       id="{id}-{index}"
       class="choice"
@@ -45,6 +51,15 @@
   }
   button {
     width: 100%;
+    height: auto;
+    min-height: 32px;
     text-align: left;
+  }
+  p {
+    padding: 8px 8px 4px;
+    font-weight: 500;
+  }
+  p + button {
+    scroll-margin-top: 28px;
   }
 </style>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import RestartButton from "../agents/RestartButton.svelte";
   import { isStillRunning } from "../agents/status";
+  import AdoptButtons from "../data/AdoptButtons.svelte";
   import { getApp } from "../state/context";
   import { t } from "../text";
   import ProblemCard from "./ProblemCard.svelte";
@@ -29,7 +30,11 @@
             </ProblemCard>{/if}
         {/each}
         {#each problems as problem, index (index)}
-          <ProblemCard {problem} tone="warning" ondismiss={() => app.dismiss(problem)} />
+          <ProblemCard {problem} tone="warning" ondismiss={() => app.dismiss(problem)}>
+            {#if problem.code === "history_left"}<AdoptButtons
+                file={problem.params.file ?? ""}
+              />{/if}
+          </ProblemCard>
         {/each}
       {/if}
     </div>

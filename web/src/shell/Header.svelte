@@ -2,6 +2,7 @@
   import ChevronDown from "@lucide/svelte/icons/chevron-down";
   import Avatar from "../agents/Avatar.svelte";
   import InboxButton from "../inbox/InboxButton.svelte";
+  import SearchButton from "../palette/SearchButton.svelte";
   import { getApp } from "../state/context";
   import { t } from "../text";
   import Menu from "./LateMenu.svelte";
@@ -48,7 +49,7 @@
       {/if}
     </button>
   {/if}
-  {#if app.loaded}<InboxButton />{/if}
+  {#if app.loaded}<SearchButton /><InboxButton />{/if}
   <Menu />
 </header>
 

@@ -24,7 +24,7 @@
   </DropdownMenu.Item>
 {/snippet}
 
-{#snippet opener(label: string, panel: Panel)}
+{#snippet opener(label: string, panel: Panel & string)}
   {@render item(label, () => (app.panel = panel), shortcutLabel(panel))}
 {/snippet}
 
@@ -60,7 +60,11 @@
       {#if dismissed > 0}
         {@render item(t.problem.showDismissed(dismissed), () => app.restoreProblems())}
       {/if}
-      {#if app.loaded}{@render opener(t.settings.title, "settings")}{/if}
+      {#if app.loaded}
+        {@render opener(t.settings.title, "settings")}
+        {@render opener(t.data.title, "data")}
+        {@render opener(t.shortcuts.title, "shortcuts")}
+      {/if}
       {@render item(t.action.editConfiguration, () => app.tell("edit_configuration"))}
       {@render item(t.action.openLogs, () => app.tell("open_logs"))}
     </DropdownMenu.Content>

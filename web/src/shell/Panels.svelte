@@ -5,6 +5,7 @@
   import ChannelSettings from "../channels/ChannelSettings.svelte";
   import ChannelSwitcher from "../channels/ChannelSwitcher.svelte";
   import Inbox from "../inbox/Inbox.svelte";
+  import Palette from "../palette/Palette.svelte";
   import SessionDialog from "../sessions/SessionDialog.svelte";
   import { placeOf } from "../settings/place";
   import { getApp } from "../state/context";
@@ -25,6 +26,12 @@
 
 {#if app.panel === "channels"}
   <ChannelSwitcher {oncreate} />
+{:else if app.panel === "palette"}
+  <Palette {oncreate} />
+{:else if app.panel === "shortcuts"}
+  {#await import("./ShortcutSheet.svelte") then { default: Sheet }}<Sheet />{/await}
+{:else if app.panel === "data"}
+  {#await import("../data/DataDialog.svelte") then { default: DataDialog }}<DataDialog />{/await}
 {:else if app.panel === "new_channel"}
   <ChannelForm {suggestedName} />
 {:else if app.panel === "members" && app.channel}

@@ -15,9 +15,10 @@
   import { speak, spoken, t } from "../text/language.svelte";
   import NoAgents from "../welcome/NoAgents.svelte";
   import Welcome from "../welcome/Welcome.svelte";
+  import { available } from "./actions";
   import Announcer from "./Announcer.svelte";
   import Header from "./Header.svelte";
-  import { isStrayTyping, shortcutPanel } from "./keys";
+  import { isStrayTyping, shortcutOf } from "./keys";
   import { afterPaint } from "./paint";
   import Panels from "./LatePanels.svelte";
 
@@ -71,9 +72,9 @@
   function onkeydown(event: KeyboardEvent) {
     if (event.defaultPrevented) return;
     if (isStrayTyping(event)) composer?.focus();
-    const panel = app.loaded && shortcutPanel(event);
-    if (panel === "channel" && !app.channel) return;
-    if (panel) app.panel = app.panel === panel ? null : panel;
+    const shortcut = shortcutOf(event);
+    const action = shortcut && available(app).find(({ id }) => id === shortcut);
+    if (action) action.run();
     else if (event.key !== "Escape") return;
     else if (app.panel) app.panel = null;
     else if (!app.welcome.back()) app.tell("hide");

@@ -6,6 +6,7 @@ import {
   mkdtempSync,
   readdirSync,
   realpathSync,
+  renameSync,
   rmSync,
   writeFileSync,
 } from "node:fs";
@@ -65,6 +66,13 @@ export class Runtime {
   /** Writes a file in the home folder. It may be run. */
   write(name: string, text: string): void {
     writeFileSync(join(this.home, name), text, { mode: 0o700 });
+  }
+
+  /** Moves the stopped `other`'s history into this data folder, under a name that sorts after this one's. */
+  receiveInstance(other: Runtime): void {
+    const theirs = join(other.#environment.SIDEKICKS_HOME, "instances");
+    const place = join(this.#environment.SIDEKICKS_HOME, "instances", "other");
+    renameSync(join(theirs, readdirSync(theirs)[0] ?? ""), place);
   }
 
   /** A file for the scripted agent to wait for. */

@@ -3,6 +3,7 @@ export * from "./agents";
 export * from "./channels";
 export * from "./composer";
 export * from "./conversation";
+export * from "./finding";
 export * from "./questions";
 export * from "./reading";
 export * from "./settings";

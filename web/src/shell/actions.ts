@@ -1,0 +1,71 @@
+import type { LucideIcon } from "@lucide/svelte";
+import ArrowUpDown from "@lucide/svelte/icons/arrow-up-down";
+import Bot from "@lucide/svelte/icons/bot";
+import FilePen from "@lucide/svelte/icons/file-pen";
+import Hash from "@lucide/svelte/icons/hash";
+import Inbox from "@lucide/svelte/icons/inbox";
+import Keyboard from "@lucide/svelte/icons/keyboard";
+import MessageSquarePlus from "@lucide/svelte/icons/message-square-plus";
+import Plus from "@lucide/svelte/icons/plus";
+import ScrollText from "@lucide/svelte/icons/scroll-text";
+import Search from "@lucide/svelte/icons/search";
+import Settings from "@lucide/svelte/icons/settings";
+import Sliders from "@lucide/svelte/icons/sliders-horizontal";
+import Square from "@lucide/svelte/icons/square";
+import UserPlus from "@lucide/svelte/icons/user-plus";
+import Users from "@lucide/svelte/icons/users";
+import type { App, Panel } from "../state/app.svelte";
+import { t } from "../text";
+
+/** Something that the palette offers. With its `id` in `SHORTCUTS`, it has a key too. */
+export interface Action {
+  id: string;
+  label: string;
+  icon: LucideIcon;
+  run: () => void;
+  /** Whether it can be done now. */
+  when: boolean;
+}
+
+/** Every action, in the palette's order. A new one is one line here. */
+export function actions(app: App): Action[] {
+  const does = (id: string, label: string, icon: LucideIcon, run: () => void, when = true) => ({
+    id,
+    label,
+    icon,
+    run,
+    when,
+  });
+  const opens = (panel: Panel & string, label: string, icon: LucideIcon, when = true) =>
+    does(panel, label, icon, () => (app.panel = app.panel === panel ? null : panel), when);
+
+  const inChannel = app.channel !== undefined;
+  const isWritable = app.channel?.archived === false;
+  const chains = [...new Set(app.turns.map(({ chain }) => chain))];
+  const stop = () => void app.run({ type: "stop", chains });
+  const newTopic = () => void app.run({ type: "new_topic", channel: app.channelName });
+  return [
+    opens("palette", t.palette.title, Search),
+    does("stop", t.palette.stop, Square, stop, chains.length > 0),
+    opens("new_channel", t.channels.new, Plus),
+    does("new_topic", t.channels.newTopic, MessageSquarePlus, newTopic, isWritable),
+    opens("inbox", t.inbox.title, Inbox),
+    opens("channels", t.header.switchChannel, Hash),
+    opens("members", t.channels.chooseMembers, Users, inChannel),
+    opens("channel", t.channels.settings, Sliders, inChannel),
+    opens("agents", t.agents.title, Bot),
+    does("add_agent", t.welcome.add, UserPlus, () => app.welcome.open()),
+    opens("settings", t.settings.title, Settings),
+    opens("data", t.data.title, ArrowUpDown),
+    opens("shortcuts", t.shortcuts.title, Keyboard),
+    does("configuration", t.action.editConfiguration, FilePen, () =>
+      app.tell("edit_configuration"),
+    ),
+    does("logs", t.action.openLogs, ScrollText, () => app.tell("open_logs")),
+  ];
+}
+
+/** Those that can be done now. */
+export function available(app: App): Action[] {
+  return app.loaded ? actions(app).filter(({ when }) => when) : [];
+}
