@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
+use encoding_rs::{UTF_8, WINDOWS_1252};
+
 const MAX_FILE_BYTES: u64 = 8 << 20;
 /// A PDF may be all ASCII, and is no text for that.
 const PDF: &[u8] = b"%PDF-";
@@ -22,6 +24,15 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
 /// As [`read`], for a file in UTF-8.
 pub fn read_text(path: &Path) -> io::Result<String> {
     String::from_utf8(read(path)?).map_err(|_| io::Error::other("it is not UTF-8 text"))
+}
+
+/// Text as editors save it: UTF-8, UTF-16 with its mark, or else Windows-1252. Line ends become `\n`.
+pub fn decode(bytes: &[u8]) -> io::Result<String> {
+    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    match encoding.decode(bytes).0 {
+        text if text.contains('\0') => Err(io::Error::other("it is not text")),
+        text => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
+    }
 }
 
 /// Writes beside the file and renames, so that a full disk or a crash leaves the old text whole.

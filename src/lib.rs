@@ -28,5 +28,6 @@ pub mod settings;
 pub mod setup;
 pub mod shell_path;
 pub mod store;
+pub mod tasks;
 pub mod transfer;
 pub mod turns;

@@ -114,6 +114,11 @@ impl Paths {
         Ok(self.copies().join(ulid::Ulid::generate().to_string()))
     }
 
+    /// The folder of the tasks' worktrees.
+    pub fn worktrees(&self) -> PathBuf {
+        self.instance().join("worktrees")
+    }
+
     /// The folder of the logs.
     pub fn logs(&self) -> PathBuf {
         self.instance.join("logs")

@@ -6,6 +6,7 @@ mod block;
 mod board;
 mod child;
 mod connection;
+mod crews;
 mod form;
 mod handshake;
 mod lease;

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use tokio::sync::{mpsc, oneshot};
 
 use super::child::Host;
+use super::crews::Wish;
 use super::lease::Lease;
 use super::scheduler::{Request, Scheduler};
 use crate::api::{Code, Problem};
 use crate::config::Config;
 use crate::store::ChannelId;
 
-/// At most one process for each agent, shared by all channels. Clones share the pool.
+/// One process for each agent, shared by all channels, and the processes of tasks. Clones share the pool.
 #[derive(Clone)]
 pub struct Pool(mpsc::UnboundedSender<Request>);
 
@@ -31,6 +32,17 @@ impl Pool {
     /// Waits until `agent` is ready, starting it if need be. It counts as busy while the lease lives.
     pub async fn lease(&self, agent: &str) -> Result<Lease, Problem> {
         self.ask(|reply| Request::Lease(agent.into(), reply)).await.ok_or(Code::NotRunning)?
+    }
+
+    /// Waits for room, and then for a process of `agent` that serves the task with the channel `owner` alone.
+    pub async fn lease_own(&self, owner: ChannelId, agent: &str) -> Result<Lease, Problem> {
+        let wish = |waiter| Request::LeaseOwn(Wish { owner, agent: agent.into(), waiter });
+        self.ask(wish).await.ok_or(Code::NotRunning)?
+    }
+
+    /// Ends the processes of the task with the channel `owner`.
+    pub fn dismiss(&self, owner: ChannelId) {
+        let _ = self.0.send(Request::Dismiss(owner));
     }
 
     /// Restarts `agent` if it needs a login and is idle. It reads its login as it starts, and that may have changed.

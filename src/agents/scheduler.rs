@@ -6,11 +6,12 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 
 use super::child::{Child, Host};
+use super::crews::{self, Wish};
 use super::lease::Lease;
 use super::profile::Profile;
 use super::slot::{Change, Process, Slot, Waiter};
 use crate::api::{Code, Event, Problem, name_key};
-use crate::config::Config;
+use crate::config::{Config, Start};
 use crate::store::ChannelId;
 
 /// Tells a process from the earlier and later ones of its agent.
@@ -19,6 +20,8 @@ pub(super) type ProcessId = u64;
 pub(super) enum Request {
     Configure(Arc<Config>, oneshot::Sender<()>),
     Lease(String, Waiter),
+    LeaseOwn(Wish),
+    Dismiss(ChannelId),
     RefreshLogin(String),
     CloseSessions(ChannelId),
     Restart(String, oneshot::Sender<Result<(), Problem>>),
@@ -31,6 +34,8 @@ pub(super) struct Scheduler {
     requests: mpsc::UnboundedSender<Request>,
     config: Arc<Config>,
     slots: Vec<Slot>,
+    /// The turns of tasks that wait for room, oldest first.
+    wishes: Vec<Wish>,
     last_process: ProcessId,
     /// When something will have been idle for too long.
     next_expiry: Option<Instant>,
@@ -44,6 +49,7 @@ impl Scheduler {
             requests,
             config: Arc::default(),
             slots: Vec::new(),
+            wishes: Vec::new(),
             last_process: 0,
             next_expiry: None,
             shutting_down: None,
@@ -87,6 +93,10 @@ impl Scheduler {
                 Ok(slot) => slot.waiters.push(waiter),
                 Err(problem) => drop(waiter.send(Err(problem))),
             },
+            Request::LeaseOwn(wish) => self.wishes.push(wish),
+            Request::Dismiss(owner) => {
+                self.slots.iter_mut().filter(|it| it.owner == Some(owner)).for_each(Slot::stop);
+            }
             Request::RefreshLogin(agent) => {
                 let needs_login =
                     |slot: &&mut Slot| slot.live().is_some_and(|it| it.needs_login.is_some());
@@ -119,8 +129,8 @@ impl Scheduler {
 
     fn slot(&mut self, agent: &str) -> Result<&mut Slot, Problem> {
         let key = name_key(agent);
-        let found =
-            self.slots.iter_mut().find(|it| !it.removed && name_key(&it.profile.name) == key);
+        let mut shared = self.slots.iter_mut().filter(|it| it.owner.is_none() && !it.removed);
+        let found = shared.find(|it| name_key(&it.profile.name) == key);
         found.ok_or_else(|| {
             Problem::unknown_agent(agent, self.config.agents.iter().map(|it| &it.name))
         })
@@ -131,10 +141,13 @@ impl Scheduler {
         for agent in &config.agents {
             let same = |slot: &mut Slot| name_key(&slot.profile.name) == name_key(&agent.name);
             let profile = Arc::new(Profile::new(agent, &config));
-            let mut slot = old
-                .extract_if(.., same)
-                .next()
-                .unwrap_or_else(|| Slot::new(profile.clone(), agent.start));
+            let (owned, mut shared): (Vec<_>, Vec<_>) =
+                old.extract_if(.., same).partition(|slot| slot.owner.is_some());
+            for mut slot in owned {
+                slot.reconfigure(profile.clone(), Start::Lazy);
+                self.slots.push(slot);
+            }
+            let mut slot = shared.pop().unwrap_or_else(|| Slot::new(profile.clone(), agent.start));
             slot.notes = profile.notes(&self.host.shell);
             slot.reconfigure(profile, agent.start);
             self.slots.push(slot);
@@ -156,7 +169,10 @@ impl Scheduler {
                 slot.stop();
             }
         }
-        self.slots.retain(|slot| !slot.removed || slot.process.is_some());
+        let has_a_future =
+            |slot: &Slot| !slot.removed && (slot.owner.is_none() || slot.is_wanted());
+        self.slots.retain(|slot| slot.process.is_some() || has_a_future(slot));
+        crews::admit(&mut self.wishes, &mut self.slots, &self.config);
         self.grant_leases();
         self.next_expiry =
             self.slots.iter_mut().filter_map(|slot| slot.expire(&self.config.limits)).min();
@@ -184,15 +200,19 @@ impl Scheduler {
         }
     }
 
-    /// Evicts the idle agents that were used least lately, and refuses the turns that still do not fit.
+    /// Evicts idle processes, those of tasks first, and refuses the turns that still do not fit.
+    ///
+    /// While a task has a place, a turn waits instead: it gets that place when the task's step ends.
     fn make_room(&mut self) {
         let needs_process = |slot: &Slot| slot.live().is_none() && !slot.waiters.is_empty();
         let needed =
             self.slots.iter().filter(|it| it.live().is_some() || needs_process(it)).count();
         for _ in self.config.limits.max_agents..needed {
             let idle = self.slots.iter_mut().filter(|it| it.is_idle() && it.waiters.is_empty());
-            if let Some(slot) = idle.min_by_key(|slot| slot.last_used) {
+            if let Some(slot) = idle.min_by_key(|slot| (slot.owner.is_none(), slot.last_used)) {
                 slot.stop();
+            } else if self.slots.iter().any(|slot| slot.owner.is_some() && slot.is_wanted()) {
+                return;
             } else if let Some(index) = self.slots.iter().rposition(needs_process) {
                 let full = self.limit_problem(index);
                 self.slots[index].refuse_waiters(&full);
@@ -209,7 +229,7 @@ impl Scheduler {
             slot.process.is_none()
                 && (!slot.waiters.is_empty() || slot.start_at.is_some_and(|at| at <= now))
         });
-        due.sort_by_key(|&index| self.slots[index].waiters.is_empty());
+        due.sort_by_key(|&index| (self.slots[index].waiters.is_empty(), self.slots[index].owner));
         for index in due {
             let running = self.slots.iter().filter(|slot| slot.process.is_some()).count();
             if running < self.config.limits.max_agents {
@@ -254,7 +274,8 @@ impl Scheduler {
     }
 
     fn publish(&self) {
-        let shown = self.slots.iter().filter(|slot| !slot.removed || slot.live().is_some());
+        let shared = self.slots.iter().filter(|slot| slot.owner.is_none());
+        let shown = shared.filter(|slot| !slot.removed || slot.live().is_some());
         self.host.hub.publish(Event::Agents(shown.map(Slot::status).collect()));
     }
 }

@@ -13,6 +13,7 @@ use super::scheduler::ProcessId;
 use super::session::Sessions;
 use crate::api::{AgentState, AgentStatus, Code, Problem};
 use crate::config::{Limits, Start};
+use crate::store::ChannelId;
 
 /// The pauses before an eager agent is started again. After the last, only use or an edit starts it.
 const BACK_OFF: [Duration; 4] = [
@@ -40,6 +41,8 @@ pub(super) enum Change {
 pub(super) struct Slot {
     pub profile: Arc<Profile>,
     start: Start,
+    /// The task that it serves. `None` is the agent's shared process.
+    pub owner: Option<ChannelId>,
     pub notes: Vec<Problem>,
     /// It has left the configuration, and goes once its process has.
     pub removed: bool,
@@ -73,6 +76,7 @@ impl Slot {
         Self {
             profile,
             start,
+            owner: None,
             notes: Vec::new(),
             removed: false,
             process: None,
@@ -117,6 +121,11 @@ impl Slot {
 
     pub(super) fn is_idle(&self) -> bool {
         self.live().is_some_and(|process| process.leases == 0)
+    }
+
+    /// Whether a turn has its process, or waits for it.
+    pub(super) fn is_wanted(&self) -> bool {
+        !self.waiters.is_empty() || self.live().is_some_and(|process| process.leases > 0)
     }
 
     pub(super) fn is_outdated(&self) -> bool {

@@ -8,6 +8,7 @@ use super::{
     AgentPick, Answer, Decision, Event, LoginMethod, Message, MessageId, ModelList, OptionValue,
     PastedKey, Problem, SessionInfo, Status, Survey,
 };
+use super::{TaskCommand, TaskDetail, TaskDiff, TaskSummary, TraceEntry};
 
 /// A message that the person wants to send.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -140,6 +141,8 @@ pub enum Command {
     CancelInstall,
     /// Reads or changes the settings. Answered with [`Reply::Settings`], out of order unless it sets a preference.
     Settings { request: super::SettingsRequest },
+    /// Something about a task. [`TaskCommand`] says how each is answered.
+    Task { action: TaskCommand },
     /// Says that this connection is the menu-bar app, and what is wrong there. Sent again, it replaces the problems.
     Desktop { pid: u32, problems: Vec<Problem> },
     /// Passed on to the menu-bar app. Fails with `no_desktop` when none is attached.
@@ -196,6 +199,18 @@ pub enum Reply {
     Settings(super::SettingsReply),
     /// The models of a provider that accepted the key.
     Models(ModelList),
+    /// Every task, oldest first.
+    Tasks(Vec<TaskSummary>),
+    /// One task.
+    Task(Box<TaskDetail>),
+    /// A task's changes.
+    TaskDiff(TaskDiff),
+    /// A task's changes as git prints them.
+    TaskPatch(String),
+    /// A task's trace, oldest first.
+    TaskTrace(Vec<TraceEntry>),
+    /// A repository's own folder, its local branches, and the default one.
+    Branches { repo: String, branches: Vec<String>, default: String },
 }
 
 /// One line from a client.

@@ -75,10 +75,13 @@ pub struct Imported {
     pub expired: usize,
     /// Channels that were created.
     pub channels: usize,
-    /// Rules and chosen options that were left out because the file was not trusted.
+    /// Rules, chosen options and tasks that were left out because the file was not trusted.
     pub untrusted: usize,
     /// Lines of a type that this version does not know.
     pub unknown: usize,
+    /// Tasks whose numbers belong to other tasks here.
+    #[serde(default)]
+    pub tasks_left_out: usize,
 }
 
 /// How far the import or the export to a file has come.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     AgentStatus, Channel, Message, MessageId, Part, PopoverAction, Preferences, Problem, Question,
-    Rule, SessionInfo, SetupState, Snapshot, Turn, TurnPhase,
+    Rule, SessionInfo, SetupState, Snapshot, TaskSummary, Turn, TurnPhase,
 };
 
 /// A change of the [`Snapshot`], or a signal.
@@ -43,6 +43,8 @@ pub enum Event {
     Preferences(Preferences),
     /// Replaces the state of set-up.
     Setup(SetupState),
+    /// Adds a task, or replaces the one with the same id.
+    Task(Box<TaskSummary>),
     /// A reply was asked for.
     TurnAdded(Turn),
     /// A turn moved on.
@@ -82,6 +84,10 @@ impl Snapshot {
             Event::Problems(problems) => self.problems.clone_from(problems),
             Event::Preferences(preferences) => self.preferences.clone_from(preferences),
             Event::Setup(setup) => self.setup.clone_from(setup),
+            Event::Task(task) => match self.tasks.iter_mut().find(|it| it.id == task.id) {
+                Some(existing) => existing.clone_from(task),
+                None => self.tasks.push((**task).clone()),
+            },
             Event::TurnAdded(turn) => self.turns.push(turn.clone()),
             Event::TurnPhase { turn, phase } => self.edit_turn(*turn, |turn| turn.phase = *phase),
             Event::TurnPart { turn, index, part } => {

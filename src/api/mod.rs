@@ -14,6 +14,7 @@ mod session;
 mod settings;
 mod setup;
 mod state;
+mod task;
 #[cfg(test)]
 mod typescript;
 mod window;
@@ -47,6 +48,11 @@ pub use setup::{
     PastedKey, SetupState, Survey,
 };
 pub use state::{AgentState, AgentStatus, Channel, Language, Preferences, Snapshot, Status, Theme};
+pub use task::{
+    MAX_SPEC_BYTES, PhaseId, PhaseState, TASK_CHANNEL_PREFIX, TaskCast, TaskChanges, TaskCommand,
+    TaskCriterion, TaskDetail, TaskDiff, TaskNote, TaskPart, TaskPhase, TaskRun, TaskSource,
+    TaskStage, TaskState, TaskSummary, TaskTurn, TraceEntry, TraceKind,
+};
 pub use window::{FromPage, Timing, ToPage};
 pub use wording::{label, label_with, set_label_language};
 pub use writing::{Attachment, AttachmentSource, MAX_ATTACHED_BYTES, MAX_ATTACHMENTS, SavedPrompt};

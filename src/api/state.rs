@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{LoginMethod, MessageId, Problem, Question, Rule, SessionInfo, SetupState, Turn};
+use super::{
+    LoginMethod, MessageId, Problem, Question, Rule, SessionInfo, SetupState, TaskSummary, Turn,
+};
 
 /// Where an agent's process stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -150,6 +152,9 @@ pub struct Snapshot {
     pub preferences: Preferences,
     /// The first run, and the adapter being installed.
     pub setup: SetupState,
+    /// Every task, oldest first.
+    #[serde(default)]
+    pub tasks: Vec<TaskSummary>,
 }
 
 /// The answer to `status`.

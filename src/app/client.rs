@@ -114,7 +114,10 @@ impl Client {
         match command {
             Command::Status => return Ok(Reply::Status(self.status())),
             Command::History { channel, before, limit } => {
-                return channels.history(&channel, before, limit).await;
+                return match self.runtime.tasks.history(&channel, before, limit) {
+                    Some(page) => page,
+                    None => channels.history(&channel, before, limit).await,
+                };
             }
             Command::HistoryFrom { channel, from, limit } => {
                 return channels.history_from(&channel, from, limit).await;
@@ -123,6 +126,7 @@ impl Client {
                 return channels.resend(&channel, id, text).await;
             }
             Command::DeleteMessage { channel, id } => channels.delete_message(&channel, id).await?,
+            Command::Task { action } => return self.runtime.task(action).await,
             Command::Send(message) => {
                 return channels.send(message).await.inspect(|_| setup.end_first_run());
             }
@@ -288,5 +292,6 @@ fn waits_for_an_agent(command: &Command) -> bool {
             | Command::Survey
             | Command::TestKey { .. }
             | Command::AddAgent { .. }
+            | Command::Task { .. }
     )
 }

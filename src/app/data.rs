@@ -181,6 +181,7 @@ impl Runtime {
         let written = blocking(move || import.write(to, &tracker)).await;
         // Also after a failure, which may have come part of the way.
         self.broker.reload_rules()?;
+        self.tasks.adopt_stored()?;
         self.data.retention.wake();
         self.hub.resync_all();
         Ok(Imported { channels: created, ..written? })

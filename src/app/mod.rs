@@ -5,6 +5,7 @@ mod data;
 mod runtime;
 mod settings;
 mod setup;
+mod tasks;
 
 use std::fs::File;
 use std::io::{self, IsTerminal};

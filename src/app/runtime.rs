@@ -22,6 +22,7 @@ use crate::settings::Settings;
 use crate::setup::Setup;
 use crate::shell_path::ShellEnvironment;
 use crate::store::{Store, Write};
+use crate::tasks::{self, Tasks};
 use crate::turns::{Services, Turns};
 
 pub(super) struct Runtime {
@@ -33,6 +34,7 @@ pub(super) struct Runtime {
     pub setup: Setup,
     pub channels: Arc<Channels>,
     pub data: Data,
+    pub tasks: Arc<Tasks>,
     pub quit: CancellationToken,
     /// Masked in conversations and in what the page is sent.
     pub credentials: Secrets,
@@ -75,7 +77,7 @@ impl Runtime {
         let host = Host {
             paths: paths.clone(),
             shell: shell.clone(),
-            keeper,
+            keeper: keeper.clone(),
             hub: hub.clone(),
             secrets: secrets.clone(),
         };
@@ -95,6 +97,15 @@ impl Runtime {
         });
         let channels = Channels::open(paths.clone(), store.clone(), hub.clone(), turns.clone())?;
         let data = Data::start(paths, &store, &hub).await?;
+        let tasks = Tasks::open(tasks::Services {
+            paths: paths.clone(),
+            store: store.clone(),
+            hub: hub.clone(),
+            pool: pool.clone(),
+            turns: turns.clone(),
+            shell: shell.clone(),
+            keeper,
+        })?;
         let (desktop, unconfigured) = (Mutex::default(), Mutex::new(first.as_ref().err().cloned()));
         let runtime = Self {
             hub,
@@ -106,6 +117,7 @@ impl Runtime {
             turns,
             channels,
             data,
+            tasks,
             quit,
             credentials,
             desktop,
@@ -152,6 +164,7 @@ impl Runtime {
         let stored = self.channels.configure(config.clone()).await;
         *self.unconfigured.lock().unwrap_or_else(PoisonError::into_inner) = None;
         self.pool.configure(config.clone()).await;
+        self.tasks.configure(config.clone());
         self.hub.set_problems(Source::Store, stored.err().into_iter().collect());
         self.hub.set_problems(Source::Config, warnings);
         self.hub.publish(Event::Preferences(config.preferences.clone()));
@@ -191,7 +204,8 @@ impl Runtime {
 
     /// Stores what the turns have so far, ends the agents, and tells the clients.
     pub(super) async fn shut_down(&self) {
-        self.turns.shut_down().await;
+        // In this order, a task is paused before it hears that its turn was interrupted.
+        tokio::join!(biased; self.tasks.shut_down(), self.turns.shut_down());
         self.pool.shut_down().await;
         self.data.index.close().await;
         if let Err(problem) = self.store.commit(Write::default()).await {

@@ -207,7 +207,15 @@ impl Driver {
             let settings = directory.config.agents.iter().find(|it| it.name == *agent);
             let (permissions, daily_cap) =
                 settings.map(|it| (it.permissions, it.max_daily_cost)).unwrap_or_default();
-            Order { reply, venue: venue.clone(), cue: cue.clone(), others, permissions, daily_cap }
+            Order {
+                reply,
+                venue: venue.clone(),
+                cue: cue.clone(),
+                others,
+                permissions,
+                daily_cap,
+                job: None,
+            }
         });
         (orders.collect(), write)
     }

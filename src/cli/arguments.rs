@@ -64,6 +64,9 @@ pub(super) enum Command {
     /// Create, change and delete channels
     #[command(subcommand)]
     Channel(Channel),
+    /// Have a change planned, built and reviewed in a worktree of its own
+    #[command(subcommand)]
+    Task(super::task::Task),
     /// Print a channel's messages, oldest first
     History(History),
     /// Find messages in all history, newest first

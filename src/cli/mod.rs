@@ -17,6 +17,7 @@ mod provider;
 mod render;
 mod search;
 mod status;
+mod task;
 mod transfer;
 
 use std::io;
@@ -83,6 +84,7 @@ fn run(Arguments { config, command }: Arguments) -> Outcome {
         Command::Restart { agent } => lifecycle::restart(&paths()?, agent),
         Command::Options(chosen) => options::run(&paths()?, chosen),
         Command::Channel(action) => channel::run(&paths()?, action),
+        Command::Task(action) => task::run(&paths()?, action),
         Command::History(options) => history::run(&paths()?, &options),
         Command::Search(options) => search::run(&paths()?, options),
         Command::Export(options) => transfer::export(&paths()?, options),
@@ -138,6 +140,12 @@ fn exit_status(problem: &Problem) -> u8 {
         | Code::MessageEmpty
         | Code::NoAgents
         | Code::NotAMember
+        | Code::GitNoBranch
+        | Code::GitNoCommits
+        | Code::GitNotRepository
+        | Code::TaskSpecUnreadable
+        | Code::TaskTextEmpty
+        | Code::UnknownTask
         | Code::UnknownAgent
         | Code::UnknownChannel
         | Code::UnknownProvider => WRONG_USAGE,
@@ -150,6 +158,14 @@ fn exit_status(problem: &Problem) -> u8 {
         | Code::ImportLimit
         | Code::TransferBusy
         | Code::CallerIsAgent
+        | Code::GitOverlap
+        | Code::GitTargetBusy
+        | Code::GitWorktreeDirty
+        | Code::TaskBusy
+        | Code::TaskSpecChanged
+        | Code::TaskState
+        | Code::TaskTextTooLarge
+        | Code::TaskWorkChanged
         | Code::MessageTooLarge => REFUSED,
         _ => FAILED,
     }

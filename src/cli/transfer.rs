@@ -156,10 +156,12 @@ fn progress(paths: &Paths) -> Option<String> {
 }
 
 fn report(imported: &Imported) -> Outcome {
-    let Imported { added, present, expired, channels, untrusted, unknown } = *imported;
+    let Imported { added, present, expired, channels, untrusted, unknown, tasks_left_out } =
+        *imported;
     for (count, what, why) in [
         (expired, "message", "older than “preferences.retention_days” allows"),
-        (untrusted, "permission", "of the file's rules and options; --trust takes them too"),
+        (untrusted, "permission", "of the file's rules, options and tasks; --trust takes them too"),
+        (tasks_left_out, "task", "with a number that another task has here"),
         (unknown, "line", "of a type that this version does not know"),
     ] {
         if count > 0 {

@@ -12,6 +12,7 @@ mod file;
 mod hotkey;
 mod model;
 mod presets;
+mod recipe;
 mod resolved;
 #[cfg(test)]
 mod schema;
@@ -32,6 +33,7 @@ pub use model::{
     Start, TaskRole, Tasks,
 };
 pub use presets::{Preset, ThinkingStyle};
+pub use recipe::Recipe;
 pub use sections::is_agent_name;
 pub use starter::write_starter;
 pub use watch::{Watcher, watch};

@@ -236,7 +236,7 @@ impl fmt::Debug for Source {
 }
 
 /// Who does what in a coding task.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(default, deny_unknown_fields))]
 pub struct Tasks {
     /// Writes the plan.
@@ -263,6 +263,19 @@ pub struct Tasks {
     /// The most phases that run at once.
     #[cfg_attr(test, schemars(range(min = 1)))]
     pub max_workers: usize,
+    /// The first words of commands that agents may run unasked, beside those of the project's stack.
+    #[cfg_attr(test, schemars(with = "super::schema::List"))]
+    pub allow: Vec<String>,
+    /// How long a task may work before it needs you.
+    #[serde(serialize_with = "optional_duration")]
+    #[cfg_attr(test, schemars(with = "Option<super::schema::Duration>"))]
+    pub max_time: Option<Duration>,
+    /// What a task may spend before it needs you, in the currency that its agents report.
+    pub max_cost: Option<f64>,
+    /// How long one line of `setup` or `checks` may run.
+    #[serde(serialize_with = "duration")]
+    #[cfg_attr(test, schemars(with = "super::schema::Duration"))]
+    pub command_timeout: Duration,
 }
 
 impl Default for Tasks {
@@ -276,6 +289,10 @@ impl Default for Tasks {
             checks: Vec::new(),
             max_qa_rounds: 50,
             max_workers: 3,
+            allow: Vec::new(),
+            max_time: None,
+            max_cost: None,
+            command_timeout: Duration::from_secs(30 * 60),
         }
     }
 }

@@ -121,7 +121,7 @@ impl Config {
         let mut preferences = self.preferences.clone();
         preferences.hotkey.get_or_insert_with(|| "none".into());
         let mut tasks = self.tasks.clone();
-        for line in tasks.setup.iter_mut().chain(&mut tasks.checks) {
+        for line in tasks.setup.iter_mut().chain(&mut tasks.checks).chain(&mut tasks.allow) {
             *line = mask_inside(line);
         }
         File {

@@ -17,6 +17,8 @@ pub enum Removal<'a> {
     MergedInto(&'a str),
     /// The person has thrown the work away, with whatever was set aside.
     Discarded,
+    /// The same, but what was set aside or shelved stays.
+    Shelved,
 }
 
 /// A folder that git lists as a worktree, the main one included.

@@ -98,6 +98,12 @@ impl Repository {
         Ok(Some(self.call().args(["cat-file", "blob", id]).run().await?.stdout))
     }
 
+    /// The id of the files in `commit`, which two commits share if they differ only in their history.
+    pub async fn tree(&self, commit: &str) -> Result<String, Problem> {
+        let ask = ["rev-parse", "--verify", "--end-of-options", &format!("{commit}^{{tree}}")];
+        self.call().args(ask).text().await
+    }
+
     /// Whether `commit` is `history` or one of its ancestors.
     pub async fn contains(&self, history: &str, commit: &str) -> Result<bool, Problem> {
         let ask = ["merge-base", "--is-ancestor", "--end-of-options", commit, history];

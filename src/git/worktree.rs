@@ -88,14 +88,9 @@ impl Worktree {
     ///
     /// Whatever differed, committed or not, is first kept under a ref, whose name is returned.
     pub async fn set_aside(&self, commit: &str) -> Result<Option<String>, Problem> {
-        self.clear_stale_locks().await?;
-        let tip = self.repository.tip(&self.branch).await?;
-        let head = self.head().await?;
-        let is_changed = head != commit || tip != commit || self.is_dirty().await?;
-        if !is_changed {
+        let Some(mut kept) = self.shelve(commit).await? else {
             return self.force_back(commit).await.map(|()| None);
-        }
-        let mut kept = self.keep(&head, &tip).await?;
+        };
         self.force_back(commit).await?;
         // Files that an edit of `.gitignore` was hiding come to light only now.
         if self.is_dirty().await? {
@@ -103,6 +98,15 @@ impl Worktree {
             self.force_back(commit).await?;
         }
         Ok(Some(kept))
+    }
+
+    /// Keeps whatever differs from `commit` under a ref, whose name is returned. The files stay as they are.
+    pub async fn shelve(&self, commit: &str) -> Result<Option<String>, Problem> {
+        self.clear_stale_locks().await?;
+        let tip = self.repository.tip(&self.branch).await?;
+        let head = self.head().await?;
+        let is_changed = head != commit || tip != commit || self.is_dirty().await?;
+        Ok(if is_changed { Some(self.keep(&head, &tip).await?) } else { None })
     }
 
     /// Records the files as they are, on top of both commits.

@@ -6,7 +6,7 @@ use super::query::Query;
 use super::table::{Expression, Position, Result, Row, Table};
 use super::tokens;
 use crate::api::{Attachment, Found, Hit, Message, Part, Role, Search};
-use crate::store::{ChannelId, MessageKey, Store};
+use crate::store::{ChannelId, MessageKey, Store, is_task_channel};
 
 /// The most messages and bytes of one step.
 const STEP_MESSAGES: usize = 2000;
@@ -184,6 +184,10 @@ fn searched_text(message: &Message) -> String {
 
 impl Batch {
     fn add(&mut self, key: MessageKey, message: Option<&Message>) {
+        // No search shows a task's transcripts, and they would crowd out what it does show.
+        if is_task_channel(key.channel) {
+            return;
+        }
         let Some(message) = message else { return self.gone.push(key) };
         let document = tokens::document(key.channel, &searched_text(message));
         self.bytes += document.len();

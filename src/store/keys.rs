@@ -20,6 +20,8 @@ pub(super) enum Kind {
     SavedPrompt = b'q',
     Rule = b'r',
     Session = b's',
+    Task = b't',
+    Trace = b'u',
 }
 
 impl Kind {

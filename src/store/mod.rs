@@ -11,6 +11,7 @@ mod prompts;
 mod records;
 mod sessions;
 mod shapes;
+mod tasks;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -29,6 +30,7 @@ use keys::Kind;
 use records::MessageRecord;
 pub use records::{ChannelId, ChannelRecord, Choices, Declaration, SessionRecord, Spending};
 pub use shapes::{Record, SHAPES, Shape};
+pub use tasks::{is_task_channel, task_channel};
 pub use write::Write;
 
 use crate::api::{Code, Decision, Message, MessageId, Problem, Rule, name_key};

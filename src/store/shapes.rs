@@ -5,12 +5,14 @@
 use std::ops::Bound;
 
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 use ulid::Ulid;
 
 use super::keys::{self, Kind};
+use super::records::MessageRecord;
+use super::tasks;
 use super::{ChannelId, Choices, SessionRecord, Spending, Store, Write, failed, records};
-use crate::api::{Decision, MessageId, Problem, Rule, SavedPrompt};
+use crate::api::{Decision, MessageId, Problem, Rule, SavedPrompt, TraceEntry};
 
 /// In the order of an export.
 pub const SHAPES: &[Shape] = &[
@@ -20,6 +22,9 @@ pub const SHAPES: &[Shape] = &[
     Shape::of::<SavedPrompt>(Kind::SavedPrompt, "prompt", Key::Text),
     Shape::of::<Rule>(Kind::Rule, "rule", Key::Text).permitting(),
     Shape::of::<Decision>(Kind::Decision, "decision", Key::Moment),
+    Shape::of::<Map<String, Value>>(Kind::Task, "task", Key::Text).permitting(),
+    Shape::of::<TraceEntry>(Kind::Trace, "task_step", Key::TaskMoment),
+    Shape::of::<MessageRecord<'static>>(Kind::Message, "task_message", Key::TaskMoment),
 ];
 
 /// One kind of record.
@@ -41,6 +46,8 @@ enum Key {
     Text,
     /// An id from [`Store::next_id`]. Such records are a log, which retention prunes.
     Moment,
+    /// A task's number and such an id, written `003/ID`. They are pruned only once the task is finished.
+    TaskMoment,
 }
 
 /// A record of any [`Shape`].
@@ -77,7 +84,21 @@ impl Shape {
         Some(id.timestamp_ms())
     }
 
+    /// The number of the task that `record` is, or is part of.
+    pub fn task_of(&self, record: &Record) -> Option<u32> {
+        let is_of_task = self.is_task() || self.key == Key::TaskMoment;
+        record.key.split('/').next().filter(|_| is_of_task)?.parse().ok()
+    }
+
+    /// Whether its records are tasks themselves.
+    pub fn is_task(&self) -> bool {
+        matches!(self.kind, Kind::Task)
+    }
+
     fn prefix(&self, channel: ChannelId) -> Vec<u8> {
+        if self.key == Key::TaskMoment {
+            return tasks::prefix(self.kind);
+        }
         if self.is_in_channel { self.kind.of(channel) } else { self.kind.prefix().into() }
     }
 
@@ -85,6 +106,11 @@ impl Shape {
         let rest = match self.key {
             Key::Text => written.as_bytes().to_vec(),
             Key::Moment => Ulid::from_string(written).ok()?.to_bytes().to_vec(),
+            Key::TaskMoment => {
+                let (task, id) = written.split_once('/')?;
+                let (task, id) = (task.parse::<u32>().ok()?, Ulid::from_string(id).ok()?);
+                [&task.to_be_bytes()[..], &id.to_bytes()].concat()
+            }
         };
         Some([self.prefix(channel), rest].concat())
     }
@@ -93,6 +119,10 @@ impl Shape {
         match self.key {
             Key::Text => String::from_utf8_lossy(rest).into(),
             Key::Moment => keys::message_id(rest).0.to_string(),
+            Key::TaskMoment => {
+                let task = u32::from_be_bytes(rest.first_chunk().copied().unwrap_or_default());
+                format!("{task:03}/{}", keys::message_id(rest).0)
+            }
         }
     }
 }
@@ -173,6 +203,9 @@ impl Store {
             let owners = if log.is_in_channel { &channels[..] } else { &[0] };
             prefixes.extend(owners.iter().map(|id| log.prefix(*id)));
         }
+        for channel in self.finished_task_channels()? {
+            prefixes.extend([Kind::Message.of(channel), Kind::Trace.of(channel)]);
+        }
         Ok(prefixes)
     }
 }
@@ -200,6 +233,7 @@ mod tests {
         let declarations = include_str!("keys.rs").split(" = b'").skip(1);
         let mut declared: Vec<_> = declarations.map(|rest| rest.as_bytes()[0]).collect();
         known.sort_unstable();
+        known.dedup();
         declared.sort_unstable();
         assert_eq!(known, declared, "each kind in keys.rs needs a row in SHAPES");
     }

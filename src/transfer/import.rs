@@ -1,6 +1,6 @@
 //! Reads a file twice: first to find any bad line, and only then to store what is new.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 
@@ -61,6 +61,8 @@ struct Writer {
     placer: Placer,
     write: Write,
     done: Imported,
+    /// The numbers that mean the same task in the file and here.
+    tasks: HashSet<u32>,
 }
 
 impl Import {
@@ -127,7 +129,13 @@ impl Import {
             })
             .collect();
         let (mut reader, placer) = (self.reader.again()?, Placer::new(&to.store));
-        let mut writer = Writer { to, placer, write: Write::default(), done: Imported::default() };
+        let mut writer = Writer {
+            to,
+            placer,
+            write: Write::default(),
+            done: Imported::default(),
+            tasks: HashSet::new(),
+        };
         let (mut lines, mut bytes, mut unflushed) = (0, 0, 0);
         while let Some((line, length)) = reader.next()? {
             let place = |name: &str| {
@@ -174,6 +182,11 @@ impl Writer {
     /// Never replaces a record. A channel with a life of its own keeps its sessions, which know that life.
     fn record(&mut self, shape: &Shape, place: Option<Place>, it: &Record) -> Result<(), Problem> {
         let channel = place.unwrap_or_default().id;
+        match shape.task_of(it) {
+            Some(number) if shape.is_task() => self.meet_task(number, it)?,
+            Some(number) if !self.tasks.contains(&number) => return Ok(()),
+            _ => {}
+        }
         if self.to.store.has_record(shape, channel, &it.key)?
             || shape.logged_at(it).is_some_and(|at| self.has_expired(at))
         {
@@ -184,6 +197,19 @@ impl Writer {
         } else if shape.permits || place.is_none_or(|place| place.is_restored) {
             self.write.record(shape, channel, it);
         }
+        Ok(())
+    }
+
+    /// A task's number is part of its branch's name, so one whose number is taken here cannot be given another.
+    fn meet_task(&mut self, number: u32, task: &Record) -> Result<(), Problem> {
+        let is_same = match self.to.store.task::<serde_json::Value>(number)? {
+            Some(own) if own["trace_id"] != task.value["trace_id"] => {
+                self.done.tasks_left_out += 1;
+                false
+            }
+            own => own.is_some() || self.to.is_trusted,
+        };
+        self.tasks.extend(is_same.then_some(number));
         Ok(())
     }
 

@@ -104,6 +104,15 @@ impl Left {
                 tracing::warn!(%error, folder = %from.display(), "a channel's folder stays where it was");
             }
         }
+        // Git finds a worktree again when its task next uses it.
+        for worktree in fs::read_dir(self.0.worktrees()).into_iter().flatten().flatten() {
+            let (from, to) = (worktree.path(), own.worktrees().join(worktree.file_name()));
+            if let Err(error) =
+                paths::create_private(&own.worktrees()).and_then(|()| fs::rename(&from, to))
+            {
+                tracing::warn!(%error, folder = %from.display(), "a task's worktree stays where it was");
+            }
+        }
         fs::write(self.0.instance().join(ADOPTED), own.config().as_os_str().as_bytes())
             .map_err(|error| unwritable(own, &error))
     }

@@ -128,29 +128,33 @@ impl<'a> Exchange<'a> {
     }
 
     fn on_request(&mut self, Request { subject, pending }: Request) {
-        let (broker, policy) = (&self.services.broker, self.order.permissions);
+        let broker = &self.services.broker;
         let (question, proposal, is_ahead) = match subject {
             Subject::Form(message, fields) => {
                 (broker.ask(&self.asker, message, Asks::Form { fields }), None, false)
             }
             Subject::Permission(change) => {
                 let proposal = self.draft.tool(change);
-                (broker.permit(&self.asker, policy, proposal.clone()), Some(proposal), true)
+                (self.permit(self.order.permissions, &proposal), Some(proposal), true)
             }
             Subject::Action(action) if self.grants.take(&action, &self.asker.folder) => {
                 return pending.answer(Answer::Allow);
             }
-            Subject::Action(action) => (
-                broker.permit(&self.asker, self.policy_for_actions(), action.clone()),
-                Some(action),
-                false,
-            ),
+            Subject::Action(action) => {
+                (self.permit(self.policy_for_actions(), &action), Some(action), false)
+            }
         };
         self.waiting.insert(question, Waiting { pending, proposal, is_ahead });
         // What a rule or the policy has decided must not show as waiting.
         while let Ok((question, answer)) = self.answers.try_recv() {
             self.on_answer(&question, answer);
         }
+    }
+
+    fn permit(&self, policy: Permissions, proposal: &Proposal) -> String {
+        let job = self.order.job.as_ref();
+        let policy = job.map_or(policy, |job| job.policy(proposal, &self.asker.folder, policy));
+        self.services.broker.permit(&self.asker, policy, proposal.clone())
     }
 
     /// A person who chose a mode that does not ask should not be asked by the app instead.

@@ -6,6 +6,7 @@ mod briefing;
 mod budget;
 mod draft;
 mod exchange;
+mod job;
 mod packing;
 mod prompted;
 mod run;
@@ -18,6 +19,7 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 pub use briefing::Cue;
+pub use job::Job;
 
 use crate::agents::Pool;
 use crate::api::{Event, Message, MessageId, Turn, TurnPhase, name_key};
@@ -63,6 +65,8 @@ pub struct Order {
     pub permissions: Permissions,
     /// What the agent may spend in a day.
     pub daily_cap: Option<f64>,
+    /// Set for a step of a task.
+    pub job: Option<Job>,
 }
 
 /// All unfinished turns. Clones share them.
@@ -113,7 +117,9 @@ impl Turns {
     ) -> impl Future<Output = Option<Message>> + Send + use<> {
         let Message { id, channel, author, at, chain, .. } = order.reply.clone();
         let stop = switch.child_token();
-        let session = (order.venue.channel, name_key(&author));
+        // A task's turn has a session of its own, and so waits for no other.
+        let seat = if order.job.is_some() { id.0.to_string() } else { name_key(&author) };
+        let session = (order.venue.channel, seat);
         self.line.send_modify(|line| line.push(Entry { id, session, stop: stop.clone() }));
         let place = Place { id, line: self.line.clone(), stop, closing: self.closing.clone() };
 

@@ -40,6 +40,10 @@ impl Prompted {
             cost.amount = budget::increase(charged, cost.amount);
             budget::spend(store, agent, cost, write)?;
         }
+        // A task's session is never used again.
+        if order.job.is_some() {
+            return Ok(());
+        }
         write.session(channel, agent, &record);
         self.session.confirm();
 

@@ -96,9 +96,13 @@ impl Run<'_> {
             budget::grant(&services.store, &reply.author, cap)?;
         }
         self.draft.set_phase(TurnPhase::Starting);
-        services.pool.refresh_login(&reply.author);
-        let lease = services.lease(venue, &reply.author).await?;
+        let lease = services.lease_for(self.order).await?;
         self.login_methods = lease.login_methods();
+        if let Some(job) = &self.order.job {
+            let (session, notes) = job.open(&lease, self.order).await?;
+            notes.into_iter().for_each(|note| self.draft.note(note));
+            return Ok((lease, session));
+        }
         let session = services.session(&lease, venue, &reply.author).await?;
         Ok((lease, session))
     }

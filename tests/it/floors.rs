@@ -14,7 +14,7 @@ const FLOORS: &[&[&str]] = &[
     &["main"],
     &["desktop", "cli"],
     &["app"],
-    &["channels", "logins", "settings", "setup"],
+    &["channels", "logins", "settings", "setup", "tasks"],
     &["turns"],
     &["agents", "builtin"],
     &["approvals", "models", "retention", "search", "transfer"],

@@ -34,6 +34,7 @@ mod search;
 mod sessions;
 mod settings;
 mod setup;
+mod tasks;
 mod team;
 mod transfer;
 mod unattended;

@@ -12,6 +12,7 @@ mod variables;
 use std::path::Path;
 
 pub use agents::is_agent_name;
+pub(super) use services::shell_lines;
 pub(super) use variables::is_variable_name;
 
 use super::fault::Fault;

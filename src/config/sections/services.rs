@@ -7,7 +7,7 @@ use url::Url;
 use super::Reader;
 use super::agents::TOOLKITS;
 use super::names::{self, Known};
-use super::settings::{count, duration};
+use super::settings::{amount, count, duration};
 use super::variables::Unset;
 use crate::config::fault::{Fault, quote};
 use crate::config::yaml::{Entry, Fields};
@@ -15,8 +15,20 @@ use crate::config::{Preset, Program, Provider, Source, TaskRole, Tasks};
 
 const DATABASE_SCHEMES: [&str; 5] = ["postgres", "postgresql", "mysql", "mariadb", "sqlite"];
 
-const TASK_KEYS: [&str; 8] =
-    ["planner", "coder", "reviewer", "fixer", "setup", "checks", "max_qa_rounds", "max_workers"];
+const TASK_KEYS: [&str; 12] = [
+    "planner",
+    "coder",
+    "reviewer",
+    "fixer",
+    "setup",
+    "checks",
+    "max_qa_rounds",
+    "max_workers",
+    "allow",
+    "max_time",
+    "max_cost",
+    "command_timeout",
+];
 
 impl Reader<'_> {
     pub(super) fn providers(
@@ -75,7 +87,7 @@ impl Reader<'_> {
     pub(super) fn tasks(&mut self, section: &Entry, agents: &Known) -> Result<Tasks, Fault> {
         let fields = section.fields(&TASK_KEYS)?;
         let default = Tasks::default();
-        let tasks = Tasks {
+        Ok(Tasks {
             planner: self.role(&fields.get("planner"), agents)?,
             coder: self.role(&fields.get("coder"), agents)?,
             reviewer: self.role(&fields.get("reviewer"), agents)?,
@@ -84,11 +96,12 @@ impl Reader<'_> {
             checks: shell_lines(&fields.get("checks"))?,
             max_qa_rounds: count(&fields.get("max_qa_rounds"), 1)?.unwrap_or(default.max_qa_rounds),
             max_workers: count(&fields.get("max_workers"), 1)?.unwrap_or(default.max_workers),
-        };
-        if tasks != default {
-            self.unsupported(section);
-        }
-        Ok(tasks)
+            allow: shell_lines(&fields.get("allow"))?,
+            max_time: duration(&fields.get("max_time"))?,
+            max_cost: amount(&fields.get("max_cost"))?,
+            command_timeout: duration(&fields.get("command_timeout"))?
+                .unwrap_or(default.command_timeout),
+        })
     }
 
     fn role(&mut self, entry: &Entry, agents: &Known) -> Result<Option<TaskRole>, Fault> {
@@ -150,7 +163,7 @@ fn check_address(address: &str, entry: &Entry, schemes: &[&str]) -> Result<(), F
 }
 
 /// These are left unexpanded, for the shell that runs them.
-fn shell_lines(list: &Entry) -> Result<Vec<String>, Fault> {
+pub(in crate::config) fn shell_lines(list: &Entry) -> Result<Vec<String>, Fault> {
     let items = list.items()?.unwrap_or_default();
     items.iter().map(|item| Ok(item.literal()?.trim().to_owned())).collect()
 }

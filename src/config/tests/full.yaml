@@ -28,6 +28,10 @@ tasks:
   checks: [npm test]
   max_qa_rounds: 40
   max_workers: 2
+  allow: [make docs]
+  max_time: 2h
+  max_cost: 4.5
+  command_timeout: 10m
 limits:
   max_agents: 11
   start_timeout: 90s

@@ -30,6 +30,7 @@ fn every_key_is_read_and_printed() {
             "planner": { "agent": "alice", "model": "large", "thinking": "high" },
             "coder": { "agent": "alice" }, "reviewer": { "agent": "bob" }, "fixer": { "agent": "alice" },
             "setup": ["npm ci"], "checks": ["npm test"], "max_qa_rounds": 40, "max_workers": 2,
+            "allow": ["make docs"], "max_time": "7200s", "max_cost": 4.5, "command_timeout": "600s",
         },
         "limits": {
             "max_agents": 11, "start_timeout": "90s", "max_handoffs": 0,
@@ -59,7 +60,7 @@ fn missing_features_and_programs_are_warnings() {
     let unsupported = warnings.iter().filter(|warning| warning.code == Code::ConfigUnsupported);
     assert_eq!(
         Vec::from_iter(unsupported.map(|warning| &warning.params["key"])),
-        ["agents.alice.tools", "sources", "tasks"]
+        ["agents.alice.tools", "sources"]
     );
     let missing =
         Problem::new(Code::AgentNotInstalled).with("agent", "a").with("command", "not-here");

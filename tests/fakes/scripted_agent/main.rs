@@ -40,6 +40,7 @@
 //! | `--count-from-one` | Uses the same session ids at each start |
 //! | `--name NAME` | Goes by that name |
 //! | `--always STEPS` | Takes these steps, whatever the prompt |
+//! | `--script FILE` | Takes the steps that this shell script prints. It runs in the session's folder, with `$PROMPT` and `$OPTIONS` |
 
 mod client;
 mod session;

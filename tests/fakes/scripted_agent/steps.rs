@@ -17,7 +17,7 @@ impl Session {
     /// Returns the stop reason.
     pub fn prompt(&self, blocks: &[String]) -> Result<String, Value> {
         let text = &blocks.last().cloned().unwrap_or_default();
-        let always = flag("--always");
+        let always = flag("--always").or_else(|| Some(self.consult(&flag("--script")?, text)));
         let mut script = always.as_ref().unwrap_or(text).trim_start();
         while script.starts_with('@') {
             script = script.split_once(' ').map_or("", |(_, rest)| rest.trim_start());
@@ -49,6 +49,14 @@ impl Session {
             }
         }
         Ok(reason.into())
+    }
+
+    fn consult(&self, script: &str, prompt: &str) -> String {
+        let mut command = std::process::Command::new("sh");
+        command.arg(script).current_dir(self.setup["cwd"].as_str().unwrap()).env("PROMPT", prompt);
+        let output = command.env("OPTIONS", self.options.lock().unwrap().to_string()).output();
+        let printed = String::from_utf8(output.unwrap().stdout).unwrap();
+        printed.lines().chain(["say Done."]).collect::<Vec<_>>().join(";")
     }
 
     /// False if `word` is not a step.

@@ -211,12 +211,12 @@ description: string | null, };
 /**
  * The kind of a [`Problem`]. Its sentences are in `resources/messages/en.json`.
  */
-export type Code = "agent_bad_folder" | "agent_error" | "agent_exited" | "agent_limit" | "agent_needs_login" | "agent_not_builtin" | "agent_not_installed" | "agent_notice" | "agent_protocol" | "agent_quota" | "agent_refused" | "agent_restarted" | "agent_start_failed" | "agent_start_timeout" | "agent_still_running" | "already_running" | "answer_invalid" | "api_key_passed" | "attachment_missing" | "attachment_not_a_file" | "attachment_not_shown" | "attachment_out_of_reach" | "attachment_unreadable" | "attachments_too_large" | "attachments_too_many" | "autostart_failed" | "autostart_needs_approval" | "bad_request" | "budget_reached" | "caller_is_agent" | "channel_archived" | "channel_busy" | "channel_empty" | "channel_exists" | "channel_name" | "config_entangled" | "config_invalid" | "config_no_place" | "config_not_saved" | "config_not_watched" | "config_unreadable" | "config_unsupported" | "config_variable_unset" | "context_shortened" | "context_too_small" | "context_trimmed" | "data_folder" | "divider_stays" | "export_failed" | "folder_missing" | "git_commit_refused" | "git_failed" | "git_forge_missing" | "git_merge_refused" | "git_missing" | "git_no_branch" | "git_no_commits" | "git_no_remote" | "git_not_merged" | "git_not_repository" | "git_overlap" | "git_push_failed" | "git_request_failed" | "git_target_busy" | "git_unresolved" | "git_worktree_astray" | "git_worktree_dirty" | "handed_over" | "handoff_limit" | "history_in_use" | "history_left" | "history_none" | "hotkey_invalid" | "hotkey_taken" | "hotkey_unavailable" | "images_left_out" | "import_bad_line" | "import_limit" | "import_unreadable" | "key_malformed" | "key_store_failed" | "local_context_full" | "local_download_busy" | "local_download_failed" | "local_host_failed" | "local_model_failed" | "local_model_name" | "local_model_stopped" | "local_model_unusable" | "local_not_downloaded" | "local_remove_failed" | "local_starter_model" | "local_unavailable" | "login_failed" | "login_not_offered" | "mcp_server_failed" | "mcp_server_missing" | "message_cut" | "message_empty" | "message_in_use" | "message_not_yours" | "message_too_large" | "message_withdrawn" | "new_topic" | "no_agents" | "no_desktop" | "no_display" | "no_terminal" | "not_a_member" | "not_enforced" | "not_queued" | "not_running" | "nothing_to_continue" | "open_failed" | "option_lost" | "option_unknown" | "outside_folder" | "permission_denied" | "prompt_exists" | "prompt_name" | "prompt_text" | "provider_address" | "provider_busy" | "provider_cut_off" | "provider_failed" | "provider_garbled" | "provider_key_missing" | "provider_key_refused" | "provider_no_model" | "provider_not_api" | "provider_not_found" | "provider_redirect" | "provider_refused" | "provider_retry" | "provider_stalled" | "provider_unpaid" | "provider_unreachable" | "question_gone" | "quit_timeout" | "reply_cut" | "reply_empty" | "reply_limit" | "rule_gone" | "runtime_lost" | "runtime_start_failed" | "search_failed" | "session_new" | "setting_address" | "setting_conflict" | "setting_incomplete" | "setting_invalid" | "setting_key_needed" | "setting_masked" | "setting_model_busy" | "setting_name" | "setting_name_taken" | "setting_provider_in_use" | "setting_quote" | "setting_variable" | "setup_busy" | "setup_cancelled" | "setup_install_failed" | "setup_key_configured" | "setup_key_refused" | "setup_node_missing" | "setup_node_old" | "setup_offline" | "setup_program_gone" | "shell_probe" | "step_limit" | "store_failed" | "store_newer" | "thinking_refused" | "tool_failed" | "transfer_busy" | "transfer_stopped" | "tray_unavailable" | "unknown_agent" | "unknown_channel" | "unknown_message" | "unknown_provider" | "unsupported_content" | "window_failed" | "other";
+export type Code = "agent_bad_folder" | "agent_error" | "agent_exited" | "agent_limit" | "agent_needs_login" | "agent_not_builtin" | "agent_not_installed" | "agent_notice" | "agent_protocol" | "agent_quota" | "agent_refused" | "agent_restarted" | "agent_start_failed" | "agent_start_timeout" | "agent_still_running" | "already_running" | "answer_invalid" | "api_key_passed" | "attachment_missing" | "attachment_not_a_file" | "attachment_not_shown" | "attachment_out_of_reach" | "attachment_unreadable" | "attachments_too_large" | "attachments_too_many" | "autostart_failed" | "autostart_needs_approval" | "bad_request" | "budget_reached" | "caller_is_agent" | "channel_archived" | "channel_busy" | "channel_empty" | "channel_exists" | "channel_name" | "config_entangled" | "config_invalid" | "config_no_place" | "config_not_saved" | "config_not_watched" | "config_unreadable" | "config_unsupported" | "config_variable_unset" | "context_shortened" | "context_too_small" | "context_trimmed" | "data_folder" | "divider_stays" | "export_failed" | "folder_missing" | "git_commit_refused" | "git_failed" | "git_forge_missing" | "git_merge_refused" | "git_missing" | "git_no_branch" | "git_no_commits" | "git_no_remote" | "git_not_merged" | "git_not_repository" | "git_overlap" | "git_push_failed" | "git_request_failed" | "git_target_busy" | "git_unresolved" | "git_worktree_astray" | "git_worktree_dirty" | "handed_over" | "handoff_limit" | "history_in_use" | "history_left" | "history_none" | "hotkey_invalid" | "hotkey_taken" | "hotkey_unavailable" | "images_left_out" | "import_bad_line" | "import_limit" | "import_unreadable" | "key_malformed" | "key_store_failed" | "local_context_full" | "local_download_busy" | "local_download_failed" | "local_host_failed" | "local_model_failed" | "local_model_name" | "local_model_stopped" | "local_model_unusable" | "local_not_downloaded" | "local_remove_failed" | "local_starter_model" | "local_unavailable" | "login_failed" | "login_not_offered" | "mcp_server_failed" | "mcp_server_missing" | "message_cut" | "message_empty" | "message_in_use" | "message_not_yours" | "message_too_large" | "message_withdrawn" | "new_topic" | "no_agents" | "no_desktop" | "no_display" | "no_terminal" | "not_a_member" | "not_enforced" | "not_queued" | "not_running" | "nothing_to_continue" | "open_failed" | "option_lost" | "option_unknown" | "outside_folder" | "permission_denied" | "prompt_exists" | "prompt_name" | "prompt_text" | "provider_address" | "provider_busy" | "provider_cut_off" | "provider_failed" | "provider_garbled" | "provider_key_missing" | "provider_key_refused" | "provider_no_model" | "provider_not_api" | "provider_not_found" | "provider_redirect" | "provider_refused" | "provider_retry" | "provider_stalled" | "provider_unpaid" | "provider_unreachable" | "question_gone" | "quit_timeout" | "reply_cut" | "reply_empty" | "reply_limit" | "rule_gone" | "runtime_lost" | "runtime_start_failed" | "search_failed" | "session_new" | "setting_address" | "setting_conflict" | "setting_incomplete" | "setting_invalid" | "setting_key_needed" | "setting_masked" | "setting_model_busy" | "setting_name" | "setting_name_taken" | "setting_provider_in_use" | "setting_quote" | "setting_variable" | "setup_busy" | "setup_cancelled" | "setup_install_failed" | "setup_key_configured" | "setup_key_refused" | "setup_node_missing" | "setup_node_old" | "setup_offline" | "setup_program_gone" | "shell_probe" | "step_limit" | "store_failed" | "store_newer" | "task_attempts_used" | "task_busy" | "task_conflict" | "task_cost_limit" | "task_errand_cut_off" | "task_file" | "task_interrupted" | "task_no_draft" | "task_no_progress" | "task_option_lost" | "task_paused" | "task_paused_by_file" | "task_plan_invalid" | "task_round_limit" | "task_setup_failed" | "task_shelved" | "task_spec_changed" | "task_spec_unreadable" | "task_state" | "task_text_empty" | "task_text_too_large" | "task_time_limit" | "task_turn_cancelled" | "task_verdict_unclear" | "task_work_changed" | "task_worktree_kept" | "thinking_refused" | "tool_failed" | "transfer_busy" | "transfer_stopped" | "tray_unavailable" | "unknown_agent" | "unknown_channel" | "unknown_message" | "unknown_provider" | "unknown_task" | "unsupported_content" | "window_failed" | "other";
 
 /**
  * A request to the runtime. Unless its comment says otherwise, it is answered with [`Reply::Done`].
  */
-export type Command = { "type": "subscribe" } | { "type": "status" } | { "type": "history", channel: string, before: MessageId | null, limit: number, } | { "type": "history_from", channel: string, from: MessageId, limit: number, } | { "type": "resend", channel: string, id: MessageId, text: string, } | { "type": "delete_message", channel: string, id: MessageId, } | { "type": "send" } & NewMessage | { "type": "retry", channel: string, id: MessageId, } | { "type": "continue", channel: string, agent: string, from: MessageId | null, } | { "type": "stop", chains: Array<MessageId>, } | { "type": "unqueue", channel: string, id: MessageId, } | { "type": "new_topic", channel: string, } | { "type": "open_session", channel: string, agent: string, } | { "type": "set_option", channel: string, agent: string, option: string, value: OptionValue, } | { "type": "attach", source: AttachmentSource, draft: boolean, } | { "type": "keep_attachments", attachments: Array<Attachment>, } | { "type": "discard_attachments", attachments: Array<Attachment>, } | { "type": "attached_picture", attachment: Attachment, } | { "type": "find_files", channel: string, query: string, } | { "type": "saved_prompts" } | { "type": "save_prompt", prompt: SavedPrompt, replaces: string | null, } | { "type": "delete_prompt", name: string, } | { "type": "answer", question: string, answer: Answer, } | { "type": "revoke", rule: string, } | { "type": "decisions", limit: number, } | { "type": "login_methods", agent: string, } | { "type": "login", agent: string, method: string, } | { "type": "logged_in", agent: string, } | { "type": "mark_read", channel: string, } | { "type": "create_channel", name: string, agents: Array<string>, } | { "type": "set_members", channel: string, agents: Array<string>, } | { "type": "rename_channel", channel: string, name: string, } | { "type": "set_folder", channel: string, folder: string | null, } | { "type": "archive_channel", channel: string, archived: boolean, } | { "type": "delete_channel", channel: string, } | { "type": "restart_agent", agent: string, } | { "type": "search" } & Search | { "type": "export", channel: string | null, format: ExportFormat, } | { "type": "export_more" } | { "type": "export_file", channel: string | null, format: ExportFormat, file: string, } | { "type": "import", file: string, name: string | null, trust: boolean, } | { "type": "adopt", file: string, decline: boolean, } | { "type": "progress" } | { "type": "survey" } | { "type": "test_key", provider: string, key: PastedKey | null, } | { "type": "add_agent", pick: AgentPick, channel: string | null, } | { "type": "cancel_install" } | { "type": "settings", request: SettingsRequest, } | { "type": "desktop", pid: number, problems: Array<Problem>, } | { "type": "popover", action: PopoverAction, } | { "type": "quit" };
+export type Command = { "type": "subscribe" } | { "type": "status" } | { "type": "history", channel: string, before: MessageId | null, limit: number, } | { "type": "history_from", channel: string, from: MessageId, limit: number, } | { "type": "resend", channel: string, id: MessageId, text: string, } | { "type": "delete_message", channel: string, id: MessageId, } | { "type": "send" } & NewMessage | { "type": "retry", channel: string, id: MessageId, } | { "type": "continue", channel: string, agent: string, from: MessageId | null, } | { "type": "stop", chains: Array<MessageId>, } | { "type": "unqueue", channel: string, id: MessageId, } | { "type": "new_topic", channel: string, } | { "type": "open_session", channel: string, agent: string, } | { "type": "set_option", channel: string, agent: string, option: string, value: OptionValue, } | { "type": "attach", source: AttachmentSource, draft: boolean, } | { "type": "keep_attachments", attachments: Array<Attachment>, } | { "type": "discard_attachments", attachments: Array<Attachment>, } | { "type": "attached_picture", attachment: Attachment, } | { "type": "find_files", channel: string, query: string, } | { "type": "saved_prompts" } | { "type": "save_prompt", prompt: SavedPrompt, replaces: string | null, } | { "type": "delete_prompt", name: string, } | { "type": "answer", question: string, answer: Answer, } | { "type": "revoke", rule: string, } | { "type": "decisions", limit: number, } | { "type": "login_methods", agent: string, } | { "type": "login", agent: string, method: string, } | { "type": "logged_in", agent: string, } | { "type": "mark_read", channel: string, } | { "type": "create_channel", name: string, agents: Array<string>, } | { "type": "set_members", channel: string, agents: Array<string>, } | { "type": "rename_channel", channel: string, name: string, } | { "type": "set_folder", channel: string, folder: string | null, } | { "type": "archive_channel", channel: string, archived: boolean, } | { "type": "delete_channel", channel: string, } | { "type": "restart_agent", agent: string, } | { "type": "search" } & Search | { "type": "export", channel: string | null, format: ExportFormat, } | { "type": "export_more" } | { "type": "export_file", channel: string | null, format: ExportFormat, file: string, } | { "type": "import", file: string, name: string | null, trust: boolean, } | { "type": "adopt", file: string, decline: boolean, } | { "type": "progress" } | { "type": "survey" } | { "type": "test_key", provider: string, key: PastedKey | null, } | { "type": "add_agent", pick: AgentPick, channel: string | null, } | { "type": "cancel_install" } | { "type": "settings", request: SettingsRequest, } | { "type": "task", action: TaskCommand, } | { "type": "desktop", pid: number, problems: Array<Problem>, } | { "type": "popover", action: PopoverAction, } | { "type": "quit" };
 
 /**
  * An amount as the agent reports it.
@@ -322,7 +322,7 @@ agents: Array<string>, };
 /**
  * A change of the [`Snapshot`], or a signal.
  */
-export type Event = { "snapshot": Snapshot } | { "agents": Array<AgentStatus> } | { "channels": { channels: Array<Channel>, default: string | null, } } | { "questions": Array<Question> } | { "rules": Array<Rule> } | { "session": SessionInfo } | { "session_closed": { channel: number, agent: string, } } | { "chain_started": MessageId } | { "chain_ended": MessageId } | { "removed": Array<MessageId> } | { "problems": Array<Problem> } | { "preferences": Preferences } | { "setup": SetupState } | { "turn_added": Turn } | { "turn_phase": { turn: MessageId, phase: TurnPhase, } } | { "turn_part": { turn: MessageId, index: number, part: Part, } } | { "turn_text": { turn: MessageId, text: string, } } | { "message": Message } | { "popover": PopoverAction } | "quit";
+export type Event = { "snapshot": Snapshot } | { "agents": Array<AgentStatus> } | { "channels": { channels: Array<Channel>, default: string | null, } } | { "questions": Array<Question> } | { "rules": Array<Rule> } | { "session": SessionInfo } | { "session_closed": { channel: number, agent: string, } } | { "chain_started": MessageId } | { "chain_ended": MessageId } | { "removed": Array<MessageId> } | { "problems": Array<Problem> } | { "preferences": Preferences } | { "setup": SetupState } | { "task": TaskSummary } | { "turn_added": Turn } | { "turn_phase": { turn: MessageId, phase: TurnPhase, } } | { "turn_part": { turn: MessageId, index: number, part: Part, } } | { "turn_text": { turn: MessageId, text: string, } } | { "message": Message } | { "popover": PopoverAction } | "quit";
 
 /**
  * The form of an export.
@@ -500,13 +500,17 @@ expired: number,
  */
 channels: number, 
 /**
- * Rules and chosen options that were left out because the file was not trusted.
+ * Rules, chosen options and tasks that were left out because the file was not trusted.
  */
 untrusted: number, 
 /**
  * Lines of a type that this version does not know.
  */
-unknown: number, };
+unknown: number, 
+/**
+ * Tasks whose numbers belong to other tasks here.
+ */
+tasks_left_out: number, };
 
 /**
  * An adapter on its way.
@@ -773,6 +777,16 @@ export type Part = { "type": "text", text: string, } | { "type": "thought", text
 export type PastedKey = string;
 
 /**
+ * A phase's id, as the planner wrote it.
+ */
+export type PhaseId = number | string;
+
+/**
+ * How far a phase or a subtask has come.
+ */
+export type PhaseState = "pending" | "running" | "done" | "failed";
+
+/**
  * One step of a plan.
  */
 export type PlanStep = { 
@@ -940,7 +954,7 @@ asks: Asks, };
 /**
  * The result of a [`Command`].
  */
-export type Reply = "done" | { "status": Status } | { "history": { messages: Array<Message>, more: boolean, } } | { "history_from": { messages: Array<Message>, next: MessageId | null, } } | { "sent": { channel: string, chain: MessageId, turns: Array<MessageId>, } } | { "attachments": Array<Attachment> } | { "picture": Image } | { "files": { paths: Array<string>, cut: boolean, } } | { "saved_prompts": Array<SavedPrompt> } | { "session": SessionInfo } | { "decisions": Array<Decision> } | { "found": Found } | { "page": string } | { "exported": { messages: number, } } | { "imported": Imported } | { "progress": Progress } | { "login_methods": Array<LoginMethod> } | { "channel": { name: string, } } | { "survey": Survey } | { "settings": SettingsReply } | { "models": ModelList };
+export type Reply = "done" | { "status": Status } | { "history": { messages: Array<Message>, more: boolean, } } | { "history_from": { messages: Array<Message>, next: MessageId | null, } } | { "sent": { channel: string, chain: MessageId, turns: Array<MessageId>, } } | { "attachments": Array<Attachment> } | { "picture": Image } | { "files": { paths: Array<string>, cut: boolean, } } | { "saved_prompts": Array<SavedPrompt> } | { "session": SessionInfo } | { "decisions": Array<Decision> } | { "found": Found } | { "page": string } | { "exported": { messages: number, } } | { "imported": Imported } | { "progress": Progress } | { "login_methods": Array<LoginMethod> } | { "channel": { name: string, } } | { "survey": Survey } | { "settings": SettingsReply } | { "models": ModelList } | { "tasks": Array<TaskSummary> } | { "task": TaskDetail } | { "task_diff": TaskDiff } | { "task_patch": string } | { "task_trace": Array<TraceEntry> } | { "branches": { repo: string, branches: Array<string>, default: string, } };
 
 /**
  * One line from a client.
@@ -1169,7 +1183,11 @@ preferences: Preferences,
 /**
  * The first run, and the adapter being installed.
  */
-setup: SetupState, };
+setup: SetupState, 
+/**
+ * Every task, oldest first.
+ */
+tasks: Array<TaskSummary>, };
 
 /**
  * The answer to `status`.
@@ -1251,6 +1269,371 @@ local: LocalModel | null,
  * Where a pasted key is kept, for people.
  */
 key_place: string, };
+
+/**
+ * The agent that plays one part.
+ */
+export type TaskCast = { 
+/**
+ * The part.
+ */
+part: TaskPart, 
+/**
+ * The agent's name.
+ */
+agent: string, };
+
+/**
+ * The size of a task's work.
+ */
+export type TaskChanges = { 
+/**
+ * Files changed.
+ */
+files: number, 
+/**
+ * Lines added.
+ */
+added: number, 
+/**
+ * Lines removed.
+ */
+removed: number, };
+
+/**
+ * A request about tasks, sent as `{"type": "task", "action": …}`. All are answered out of order.
+ *
+ * Unless its comment says otherwise, each is answered with [`super::Reply::Task`], the task as it then is.
+ */
+export type TaskCommand = { "type": "list" } | { "type": "branches", repo: string, } | { "type": "new", repo: string, source: TaskSource, target: string | null, approve: boolean, } | { "type": "show", id: string, } | { "type": "edit_spec", id: string, spec: string, } | { "type": "set_target", id: string, target: string, } | { "type": "approve", id: string, seen: string | null, } | { "type": "pause", id: string, } | { "type": "resume", id: string, } | { "type": "note", id: string, text: string, part: TaskPart | null, } | { "type": "merge", id: string, } | { "type": "pull_request", id: string, } | { "type": "discard", id: string, } | { "type": "diff", id: string, } | { "type": "patch", id: string, } | { "type": "trace", id: string, };
+
+/**
+ * One acceptance criterion.
+ */
+export type TaskCriterion = { 
+/**
+ * One line of Markdown.
+ */
+text: string, 
+/**
+ * `None` until a reviewer has said.
+ */
+met: boolean | null, };
+
+/**
+ * All that is shown of one task. In JSON the summary's fields stand beside the others.
+ */
+export type TaskDetail = { 
+/**
+ * Markdown.
+ */
+spec: string, 
+/**
+ * The branch that it starts from and is merged into.
+ */
+target: string, 
+/**
+ * Its own branch, which exists from the first approval on.
+ */
+branch: string, 
+/**
+ * Its worktree's absolute path, likewise.
+ */
+worktree: string, 
+/**
+ * The absolute path of the folder in the repository that mirrors its spec, plan and reports.
+ */
+spec_dir: string, 
+/**
+ * Shell lines that run once in each new worktree.
+ */
+setup: Array<string>, 
+/**
+ * Shell lines that must succeed.
+ */
+checks: Array<string>, 
+/**
+ * Commands that its agents may run unasked, beside those of the project's stack.
+ */
+allow: Array<string>, 
+/**
+ * Who plays each part.
+ */
+cast: Array<TaskCast>, 
+/**
+ * The planner's judgement, in its own word, such as `simple`.
+ */
+complexity: string | null, 
+/**
+ * Empty until there is a plan.
+ */
+phases: Array<TaskPhase>, 
+/**
+ * From the latest report, or else from the spec.
+ */
+criteria: Array<TaskCriterion>, 
+/**
+ * How the checks ended in the latest round.
+ */
+check_results: Array<TaskRun>, 
+/**
+ * The latest report of the reviewer, as Markdown.
+ */
+report: string | null, 
+/**
+ * What is committed on its branch, once there is something.
+ */
+changes: TaskChanges | null, 
+/**
+ * The person's notes, oldest first.
+ */
+notes: Array<TaskNote>, 
+/**
+ * Every reply in its channel, finished or not, oldest first.
+ */
+turns: Array<TaskTurn>, 
+/**
+ * The time that it has worked, without pauses, up to the moment of this answer.
+ */
+seconds: number, 
+/**
+ * What its agents have reported, if anything.
+ */
+cost: Cost | null, 
+/**
+ * The address of its pull request. The task stays `ready`.
+ */
+pull_request: string | null, 
+/**
+ * Marks its lines in the runtime's log.
+ */
+trace_id: string, 
+/**
+ * At least three digits, such as `003`.
+ */
+id: string, 
+/**
+ * A few words of the title, such as `health-endpoint`.
+ */
+name: string, 
+/**
+ * The spec's first heading or line.
+ */
+title: string, 
+/**
+ * The repository's folder, with `~` for the home folder.
+ */
+repo: string, 
+/**
+ * The name of its hidden channel: `task/` and the id.
+ */
+channel: string, 
+/**
+ * Where it stands.
+ */
+state: TaskState, 
+/**
+ * How far it has come, also while it is paused.
+ */
+stage: TaskStage, 
+/**
+ * Why it is paused or needs a human. In other states, what the person should know, such as why a merge was refused.
+ */
+reason: Problem | null, 
+/**
+ * Work is under way: a step, a draft, a merge or a push.
+ */
+busy: boolean, 
+/**
+ * The reviews that have ended. In the state `qa`, the round under way is one more.
+ */
+qa_rounds: number, 
+/**
+ * When it was created.
+ */
+created: string, 
+/**
+ * Changes whenever its detail, its trace or its diff may have.
+ */
+revision: number, };
+
+/**
+ * A task's changes, file by file.
+ */
+export type TaskDiff = { 
+/**
+ * A binary file has an empty patch.
+ */
+files: Array<Diff>, };
+
+/**
+ * Something that the person told a task's agents.
+ */
+export type TaskNote = { 
+/**
+ * The words.
+ */
+text: string, 
+/**
+ * The one part that it is for. `None` is whichever comes next.
+ */
+part: TaskPart | null, 
+/**
+ * An agent has finished a turn with it in its prompt.
+ */
+delivered: boolean, };
+
+/**
+ * A part that an agent plays. The planner also drafts specs, and the fixer also resolves conflicts.
+ */
+export type TaskPart = "planner" | "coder" | "reviewer" | "fixer";
+
+/**
+ * One phase of the plan.
+ */
+export type TaskPhase = { 
+/**
+ * Unique in the plan.
+ */
+id: PhaseId, 
+/**
+ * What it is to achieve.
+ */
+goal: string, 
+/**
+ * How far it has come.
+ */
+state: PhaseState, 
+/**
+ * It may run beside others.
+ */
+parallel: boolean, 
+/**
+ * The phases that must be done first.
+ */
+depends_on: Array<PhaseId>, 
+/**
+ * The goals of its subtasks, if it has any.
+ */
+subtasks: Array<string>, 
+/**
+ * The time of its ended turns, added up.
+ */
+seconds: number, };
+
+/**
+ * A command that was run.
+ */
+export type TaskRun = { 
+/**
+ * The command line.
+ */
+command: string, 
+/**
+ * Whether it succeeded.
+ */
+passed: boolean, 
+/**
+ * `None` if a signal ended it, or an agent ran it and did not say.
+ */
+exit_code: number | null, 
+/**
+ * The end of what it printed.
+ */
+output: string, };
+
+/**
+ * Where a new task's spec comes from.
+ */
+export type TaskSource = { "type": "spec", text: string, } | { "type": "file", path: string, } | { "type": "sentence", text: string, } | { "type": "conversation", channel: string, text: string, };
+
+/**
+ * The five stages of the progress bar, in order. Those before a task's own are done.
+ */
+export type TaskStage = "spec" | "plan" | "code" | "qa" | "merge";
+
+/**
+ * Where a task stands.
+ */
+export type TaskState = "spec_review" | "planning" | "coding" | "qa" | "fixing" | "paused" | "needs_human" | "ready" | "merged" | "discarded";
+
+/**
+ * A task in a list.
+ */
+export type TaskSummary = { 
+/**
+ * At least three digits, such as `003`.
+ */
+id: string, 
+/**
+ * A few words of the title, such as `health-endpoint`.
+ */
+name: string, 
+/**
+ * The spec's first heading or line.
+ */
+title: string, 
+/**
+ * The repository's folder, with `~` for the home folder.
+ */
+repo: string, 
+/**
+ * The name of its hidden channel: `task/` and the id.
+ */
+channel: string, 
+/**
+ * Where it stands.
+ */
+state: TaskState, 
+/**
+ * How far it has come, also while it is paused.
+ */
+stage: TaskStage, 
+/**
+ * Why it is paused or needs a human. In other states, what the person should know, such as why a merge was refused.
+ */
+reason: Problem | null, 
+/**
+ * Work is under way: a step, a draft, a merge or a push.
+ */
+busy: boolean, 
+/**
+ * The reviews that have ended. In the state `qa`, the round under way is one more.
+ */
+qa_rounds: number, 
+/**
+ * When it was created.
+ */
+created: string, 
+/**
+ * Changes whenever its detail, its trace or its diff may have.
+ */
+revision: number, };
+
+/**
+ * What a reply in a task's channel was for.
+ */
+export type TaskTurn = { 
+/**
+ * The id of the live turn, and then of the stored reply, whose `reply_to` is the prompt.
+ */
+id: MessageId, 
+/**
+ * The part that was played.
+ */
+part: TaskPart, 
+/**
+ * Who played it.
+ */
+agent: string, 
+/**
+ * What was done.
+ */
+kind: TraceKind, 
+/**
+ * The phase, for a coder.
+ */
+phase: PhaseId | null, };
 
 /**
  * A command that the app ran for an agent.
@@ -1344,6 +1727,60 @@ export type ToolKind = "read" | "search" | "think" | "fetch" | "edit" | "delete"
  * How far a tool call has come.
  */
 export type ToolStatus = "running" | "done" | "failed" | "unfinished";
+
+/**
+ * One thing that an agent or the app did for a task.
+ */
+export type TraceEntry = { 
+/**
+ * Entries sort by it. For an agent's turn, it is the reply's id.
+ */
+id: MessageId, 
+/**
+ * What was done.
+ */
+kind: TraceKind, 
+/**
+ * `None` is the app itself.
+ */
+agent: string | null, 
+/**
+ * The phase, for a coder.
+ */
+phase: PhaseId | null, 
+/**
+ * When it began.
+ */
+at: string, 
+/**
+ * How long it took. `None` while it runs, or if a crash cut it off.
+ */
+millis: number | null, 
+/**
+ * The tokens in the session at its end, if the agent reported them.
+ */
+tokens: number | null, 
+/**
+ * What it cost, likewise.
+ */
+cost: Cost | null, 
+/**
+ * What was run.
+ */
+commands: Array<TaskRun>, 
+/**
+ * The agent's thoughts, shortened. The reply has them whole.
+ */
+reasoning: string, 
+/**
+ * Why it failed.
+ */
+problem: Problem | null, };
+
+/**
+ * What an entry of the trace records.
+ */
+export type TraceKind = "draft" | "setup" | "plan" | "code" | "checks" | "review" | "fix" | "resolve" | "merge" | "pull_request";
 
 /**
  * A reply that is not finished. It ends as the [`Message`] with the same id.

@@ -14,6 +14,7 @@ export function emptySnapshot(): Snapshot {
     problems: [],
     preferences: { hotkey: null, language: "auto", theme: "system", retention_days: null },
     setup: { first_run: false, installing: null },
+    tasks: [],
   };
 }
 
@@ -36,8 +37,14 @@ export function apply(live: Snapshot, event: Exclude<Event, "quit">): void {
   else if ("problems" in event) live.problems = event.problems;
   else if ("preferences" in event) live.preferences = event.preferences;
   else if ("setup" in event) live.setup = event.setup;
+  else if ("task" in event) putTask(live, event.task);
   else if ("message" in event) live.turns = live.turns.filter(({ id }) => id !== event.message.id);
   else applyToTurns(live, event);
+}
+
+function putTask({ tasks }: Snapshot, task: Snapshot["tasks"][number]): void {
+  const index = tasks.findIndex(({ id }) => id === task.id);
+  tasks[index < 0 ? tasks.length : index] = task;
 }
 
 function sessionsBut({ sessions }: Snapshot, gone: Pick<SessionInfo, "channel" | "agent">) {

@@ -1,0 +1,11 @@
+//! Tasks, on real repositories, with agents that know only the files of `.sidekicks/task/`.
+
+mod crashes;
+mod endings;
+mod keeping;
+mod phases;
+mod real;
+mod review;
+mod rounds;
+mod shop;
+mod steering;
