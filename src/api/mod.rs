@@ -53,7 +53,7 @@ pub use task::{
     TaskCriterion, TaskDetail, TaskDiff, TaskNote, TaskPart, TaskPhase, TaskRun, TaskSource,
     TaskStage, TaskState, TaskSummary, TaskTurn, TraceEntry, TraceKind,
 };
-pub use window::{FromPage, Timing, ToPage};
+pub use window::{FromPage, Resize, Timing, ToPage, WindowMode, WindowState};
 pub use wording::{label, label_with, set_label_language};
 pub use writing::{Attachment, AttachmentSource, MAX_ATTACHED_BYTES, MAX_ATTACHMENTS, SavedPrompt};
 

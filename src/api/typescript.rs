@@ -82,6 +82,7 @@ fn the_typescript_types_are_current() {
         Question,
         Reply,
         Request,
+        Resize,
         Role,
         Rule,
         SavedPrompt,
@@ -128,7 +129,9 @@ fn the_typescript_types_are_current() {
         Turn,
         TurnPhase,
         Usage,
-        Variable
+        Variable,
+        WindowMode,
+        WindowState
     ];
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/web/src/api/types.ts");
     if std::env::var_os("SIDEKICKS_REGENERATE").is_some() {

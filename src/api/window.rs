@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Frame, Problem, Request};
+use super::{Attachment, AttachmentSource, Frame, Problem, Request};
 
 /// Sent by the page as JSON text, through `window.ipc.postMessage`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -40,6 +40,18 @@ pub enum FromPage {
     PickExport(String),
     /// Let the person choose a file to import. Answered with [`ToPage::TransferPicked`].
     PickImport,
+    /// Let the person choose files. Answered with [`ToPage::Attach`].
+    PickAttachments,
+    /// The person pasted what the web view keeps from the page. Answered with [`ToPage::Attach`], if it is files or a picture.
+    PasteFiles,
+    /// Open the stored copy in its app.
+    OpenAttachment(Attachment),
+    /// Show the stored copy in the file manager.
+    RevealAttachment(Attachment),
+    /// Pin, unpin, detach or return to the menu bar. Answered with [`ToPage::Window`].
+    SetMode(WindowMode),
+    /// Change the size, as dragging an edge does.
+    Resize(Resize),
     /// Try to reach the runtime again now.
     Reconnect,
 }
@@ -76,8 +88,51 @@ pub enum ToPage {
     FolderPicked(Option<String>),
     /// The file that the person chose for an export or an import, or none if they cancelled.
     TransferPicked(Option<String>),
+    /// The person picked, dropped or pasted these.
+    Attach(Vec<AttachmentSource>),
+    /// Whether files are being dragged over the page.
+    Dragging(bool),
+    /// How the window stands.
+    Window(WindowState),
     /// The person clicked a notification about this channel.
     OpenChannel(String),
     /// Something that the person asked of the window failed.
     Failed(Problem),
+}
+
+/// What kind of window the page is in.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum WindowMode {
+    /// It hangs from the icon, and hides when the person turns to something else.
+    #[default]
+    Popover,
+    /// The same, but it stays.
+    Pinned,
+    /// An ordinary window.
+    Detached,
+}
+
+/// How the window stands.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct WindowState {
+    /// What kind it is.
+    pub mode: WindowMode,
+    /// It is detached and lacks the keyboard, so it may be covered and nothing in it counts as read.
+    pub behind: bool,
+}
+
+/// A change of the window's size.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Resize {
+    /// One step up.
+    Larger,
+    /// One step down.
+    Smaller,
+    /// Back to the first size.
+    Reset,
 }

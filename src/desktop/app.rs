@@ -3,7 +3,9 @@
 use std::path::Path;
 use std::time::Instant;
 
-use sidekicks::api::{Code, Command, Frame, FromPage, PopoverAction, Problem, Theme, ToPage};
+use sidekicks::api::{
+    Attachment, Code, Command, Frame, FromPage, PopoverAction, Problem, Theme, ToPage,
+};
 use sidekicks::autostart::{self, State};
 use sidekicks::awake::Awake;
 use sidekicks::ipc::Client;
@@ -25,7 +27,7 @@ use crate::summary::Summary;
 use crate::tray::Tray;
 use crate::visibility::{Change, Input};
 use crate::wake::{Departure, Wake, Waker};
-use crate::{configurations, dialogs, instance, language, opener, platform};
+use crate::{attaching, configurations, dialogs, instance, language, opener, platform};
 
 type Target = EventLoopWindowTarget<Wake>;
 
@@ -50,7 +52,7 @@ pub fn run(paths: Paths, show: bool) -> ! {
             }
             (Event::UserEvent(wake), Some(app)) => app.wake(wake, target),
             (Event::WindowEvent { event: WindowEvent::CloseRequested, .. }, Some(app)) => {
-                app.input(Input::Hide);
+                app.wake(Wake::Closed, target);
             }
             // On macOS, opening a running bundle starts no second process.
             (Event::Reopen { .. }, _) => waker.post(Wake::Popover(PopoverAction::Show)),
@@ -136,7 +138,25 @@ impl App {
             Wake::Hotkey(at) => self.input_at(Input::Toggle, at),
             Wake::Popover(PopoverAction::Show) => self.input(Input::Show),
             Wake::Popover(PopoverAction::Toggle) => self.input(Input::Toggle),
-            Wake::Focus(gained) => self.input(if gained { Input::Focus } else { Input::Blur }),
+            Wake::Focus(true) => self.input(Input::Focus),
+            Wake::Focus(false) if platform::is_pressed() => self.input(Input::BlurByPress),
+            Wake::Focus(false) => self.input(Input::Blur),
+            Wake::PressCheck => {
+                self.popover.end_of_press().into_iter().for_each(|it| self.input(it))
+            }
+            Wake::Closed => {
+                self.input(Input::Hide);
+                self.popover.closed(&self.tray);
+            }
+            Wake::Dragging(is_over) => self.popover.page.send(&ToPage::Dragging(is_over)),
+            Wake::Attach(sources) => {
+                self.input(Input::Show);
+                self.popover.tell(ToPage::Attach(sources));
+            }
+            Wake::AttachmentsPicked(files) => {
+                self.input(Input::DialogClosed);
+                self.popover.tell(ToPage::Attach(attaching::sources(&files)));
+            }
             Wake::Tray(TrayIconEvent::Enter { .. }) => self.refresh_menu(),
             Wake::Tray(event) => self.tray.input(&event).into_iter().for_each(|it| self.input(it)),
             Wake::TrayHost(host) => {
@@ -231,8 +251,21 @@ impl App {
             FromPage::PickImport => {
                 self.open_dialog(|| Wake::TransferPicked(dialogs::pick_import()))
             }
+            FromPage::PickAttachments => {
+                self.open_dialog(|| Wake::AttachmentsPicked(dialogs::pick_attachments()));
+            }
+            FromPage::PasteFiles => platform::paste_files(&self.waker),
+            FromPage::OpenAttachment(attachment) => self.open_attachment(attachment, false),
+            FromPage::RevealAttachment(attachment) => self.open_attachment(attachment, true),
+            FromPage::SetMode(mode) => self.popover.set_mode(mode, &self.tray),
+            FromPage::Resize(change) => self.popover.resize(change, &self.tray),
             FromPage::Reconnect => self.connection.reconnect(),
         }
+    }
+
+    fn open_attachment(&self, attachment: Attachment, reveal: bool) {
+        let paths = self.paths.clone();
+        self.waker.attempt(move || attaching::open(&paths, &attachment, reveal));
     }
 
     fn act(&mut self, action: Action) {

@@ -83,6 +83,21 @@ fn documents() -> PathBuf {
     documents.or_else(dirs::home_dir).unwrap_or_else(|| "/".into())
 }
 
+/// Asks for files to attach.
+#[cfg(target_os = "linux")]
+pub fn pick_attachments() -> Vec<PathBuf> {
+    let dialog = rfd::AsyncFileDialog::new().set_title(label("dialog.attach"));
+    let start = dirs::home_dir().unwrap_or_else(|| "/".into());
+    let picked = wait_for(dialog.set_directory(start).pick_files()).flatten();
+    picked.iter().flatten().map(|file| file.path().to_owned()).collect()
+}
+
+/// Asks for files to attach.
+#[cfg(target_os = "macos")]
+pub fn pick_attachments() -> Vec<PathBuf> {
+    rfd::FileDialog::new().set_title(label("dialog.attach")).pick_files().unwrap_or_default()
+}
+
 fn wait_for<T>(answer: impl Future<Output = T>) -> Option<T> {
     Some(tokio::runtime::Builder::new_current_thread().build().ok()?.block_on(answer))
 }

@@ -4,12 +4,14 @@
 
 mod app;
 mod assets;
+mod attaching;
 mod configurations;
 mod connection;
 mod dialogs;
 mod hotkey;
 mod instance;
 mod language;
+mod layout;
 mod menu;
 mod notices;
 mod opener;
@@ -17,6 +19,7 @@ mod page;
 mod placement;
 mod popover;
 mod relay;
+mod replies;
 mod summary;
 mod tray;
 mod visibility;

@@ -1,16 +1,19 @@
-//! Which questions call for a system notification. No platform is known here.
+//! Which questions and replies call for a system notification. No platform is known here.
 //!
 //! A channel has one notification at most, so that an agent with twenty questions does not fill the screen.
 
-use sidekicks::api::{Question, label_with};
+use sidekicks::api::{Message, MessageStatus, Question, label_with};
 
 /// No system shows more of a notification than this.
 const MAX_BODY_CHARS: usize = 200;
 
-/// What a notification says about one question.
+/// What a notification says about one question or reply.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Notice {
-    question: String,
+    /// The id of that.
+    subject: String,
+    /// It is a question.
+    pub waits: bool,
     /// Names the notification, and is opened by a click on it.
     pub channel: String,
     pub title: String,
@@ -30,19 +33,27 @@ pub enum Step {
 impl Notice {
     /// The notice of `question`.
     pub fn of(Question { id, channel, agent, title, .. }: &Question) -> Self {
-        let mut body: String = title.chars().take(MAX_BODY_CHARS).collect();
-        if body.len() < title.len() {
+        let heading =
+            label_with("notification.question", &[("agent", agent), ("channel", channel)]);
+        Self { waits: true, ..Self::new(id.clone(), channel, &heading, title) }
+    }
+
+    /// The notice of a reply that has ended.
+    pub fn of_reply(reply: &Message) -> Self {
+        let Message { id, channel, author, status, .. } = reply;
+        let is_done = *status == MessageStatus::Done;
+        let key = if is_done { "notification.reply" } else { "notification.failed" };
+        let heading = label_with(key, &[("agent", author), ("channel", channel)]);
+        Self::new(id.0.to_string(), channel, &heading, reply.text().trim())
+    }
+
+    fn new(subject: String, channel: &str, title: &str, words: &str) -> Self {
+        let mut body: String = words.chars().take(MAX_BODY_CHARS).collect();
+        if body.len() < words.len() {
             body.push('…');
         }
-        Self {
-            question: id.clone(),
-            channel: channel.clone(),
-            title: one_line(&label_with(
-                "notification.question",
-                &[("agent", agent), ("channel", channel)],
-            )),
-            body: one_line(&body),
-        }
+        let (title, body) = (one_line(title), one_line(&body));
+        Self { subject, waits: false, channel: channel.into(), title, body }
     }
 }
 
@@ -51,12 +62,13 @@ fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-/// What follows when the open questions change from `before` to `now`, with the channel `in_sight` on screen.
+/// What follows when the notices change from `before` to `now`, with the channel `in_sight` on screen.
 pub fn steps(before: &[Notice], now: &[Notice], in_sight: Option<&str>) -> Vec<Step> {
     let settled =
         latest_of_each_channel(before).filter(|old| now.iter().all(|it| it.channel != old.channel));
-    let unseen = latest_of_each_channel(now)
-        .filter(|new| !before.contains(new) && in_sight != Some(&new.channel));
+    let unseen = latest_of_each_channel(now).filter(|new| {
+        before.iter().all(|old| old.subject != new.subject) && in_sight != Some(&new.channel)
+    });
     let withdrawals = settled.map(|old| Step::Withdraw(old.channel.clone()));
     withdrawals.chain(unseen.cloned().map(Step::Post)).collect()
 }

@@ -26,6 +26,16 @@ pub fn open_folder(folder: &Path) -> Result<(), Problem> {
     open::that_detached(folder).map_err(|error| failed(abbreviate(folder), error))
 }
 
+/// Opens a file in the app for its type.
+pub fn open_document(file: &Path) -> Result<(), Problem> {
+    open::that_detached(file).map_err(|error| failed(abbreviate(file), error))
+}
+
+/// Shows a file in the file manager.
+pub fn reveal(file: &Path) -> Result<(), Problem> {
+    platform::reveal(file).map_err(|error| failed(abbreviate(file), error))
+}
+
 /// Opens a file in a text editor, even when no app claims its extension.
 pub fn edit(file: &Path) -> Result<(), Problem> {
     let opened = file.metadata().and_then(|_| platform::edit_text(file));

@@ -30,6 +30,7 @@ pub fn configure<'a>(builder: WebViewBuilder<'a>, waker: &Waker) -> WebViewBuild
             divert(url, &on_window);
             NewWindowResponse::Deny
         })
+        .with_drag_drop_handler(crate::attaching::drag_handler(waker.clone()))
         .with_download_started_handler(|_, _| false)
         .with_permission_handler(|_| PermissionResponse::Deny)
         .with_clipboard(true)

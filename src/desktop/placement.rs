@@ -1,7 +1,7 @@
 //! Where the popover goes. Everything is in points, with y growing downwards.
 
-const WIDTH: f64 = 420.0;
-const HEIGHT: f64 = 600.0;
+use serde::{Deserialize, Serialize};
+
 /// Kept between the popover and the edges of the usable area.
 const MARGIN: f64 = 6.0;
 
@@ -12,8 +12,15 @@ pub struct Point {
     pub y: f64,
 }
 
+/// How large a window is.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Size {
+    pub width: f64,
+    pub height: f64,
+}
+
 /// A rectangle, from its top left corner.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Rect {
     pub x: f64,
     pub y: f64,
@@ -37,9 +44,55 @@ pub struct Icon {
     pub screen: Screen,
 }
 
+impl Size {
+    /// The popover's, until the person changes it.
+    pub const POPOVER: Self = Self { width: 420.0, height: 600.0 };
+    /// The least that the page is laid out for.
+    pub const LEAST: Self = Self { width: 380.0, height: 360.0 };
+
+    /// No less than the least, unless `area` is smaller still.
+    fn within(self, area: Rect) -> Self {
+        let fit =
+            |wanted: f64, least, room: f64| wanted.max(least).min(room - 2.0 * MARGIN).max(1.0);
+        Self {
+            width: fit(self.width, Self::LEAST.width, area.width),
+            height: fit(self.height, Self::LEAST.height, area.height),
+        }
+    }
+}
+
 impl Rect {
     /// The popover's size, before it has a place.
-    pub const POPOVER: Self = Self { x: 0.0, y: 0.0, width: WIDTH, height: HEIGHT };
+    pub const POPOVER: Self =
+        Self { x: 0.0, y: 0.0, width: Size::POPOVER.width, height: Size::POPOVER.height };
+
+    /// One of `size` around `middle`.
+    pub fn around(middle: Point, Size { width, height }: Size) -> Self {
+        Self { x: middle.x - width / 2.0, y: middle.y - height / 2.0, width, height }
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> Size {
+        Size { width: self.width, height: self.height }
+    }
+
+    /// Its centre.
+    pub fn middle(&self) -> Point {
+        Point { x: self.x + self.width / 2.0, y: self.y + self.height / 2.0 }
+    }
+
+    /// Whether `point` is inside it.
+    pub fn holds(&self, point: Point) -> bool {
+        self.distance_to(point) == 0.0
+    }
+
+    /// Shrunk and moved as little as it takes to be all on `screen`.
+    pub fn onto(self, screen: Screen) -> Self {
+        let (area, Size { width, height }) = (screen.usable, self.size().within(screen.usable));
+        let x = self.x.min(area.x + area.width - width).max(area.x);
+        let y = self.y.min(area.y + area.height - height).max(area.y);
+        Self { x: x.round(), y: y.round(), width, height }
+    }
 
     /// Converts to or from AppKit's coordinates, in which y grows upwards from the lower edge.
     #[cfg(any(target_os = "macos", test))]
@@ -63,10 +116,9 @@ pub fn screen_at(screens: &[Screen], point: Point) -> Option<Screen> {
 /// The popover's frame on `screen`: by the icon, or in the top right corner while its place is unknown.
 ///
 /// An icon on another display counts as being as far from this one's right edge, as menu bars have it.
-pub fn place(screen: Screen, icon: Option<Icon>) -> Rect {
+pub fn place(screen: Screen, icon: Option<Icon>, size: Size) -> Rect {
     let area = screen.usable;
-    let width = WIDTH.min(area.width - 2.0 * MARGIN).max(1.0);
-    let height = HEIGHT.min(area.height - 2.0 * MARGIN).max(1.0);
+    let Size { width, height } = size.within(area);
     let right = |frame: Rect| frame.x + frame.width;
     let (middle, low) = match icon {
         Some(Icon { at, screen: Screen { frame, .. } }) => {
@@ -94,6 +146,10 @@ mod tests {
 
     const LAPTOP: Screen = screen(0.0, 0.0, 1440.0, 900.0);
     const UPPER_LEFT: Screen = screen(-2560.0, -500.0, 2560.0, 1440.0);
+
+    fn place(screen: Screen, icon: Option<Icon>) -> Rect {
+        super::place(screen, icon, Size::POPOVER)
+    }
 
     fn icon(x: f64, y: f64, screen: Screen) -> Option<Icon> {
         Some(Icon { at: Point { x, y }, screen })

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use sidekicks::api::{Event, Frame, Problem, Snapshot, ToPage};
 
+use crate::replies::Replies;
 use crate::summary::Summary;
 
 /// Past this many bytes of waiting events, they give way to one snapshot.
@@ -24,6 +25,7 @@ impl SharedRelay {
 #[derive(Default)]
 pub struct Relay {
     snapshot: Snapshot,
+    replies: Replies,
     /// `None` until the first attempt to connect has ended.
     connection: Option<Result<(), Problem>>,
     /// Whether a loaded page listens. One that loads later subscribes for itself.
@@ -44,7 +46,7 @@ struct Letter {
 impl Relay {
     /// What shows outside the page.
     pub fn summary(&self) -> Summary {
-        Summary::of(&self.snapshot)
+        Summary::of(&self.snapshot, &self.replies)
     }
 
     /// A page has loaded: it gets the connection's state, and nothing meant for an earlier page.
@@ -84,7 +86,7 @@ impl Relay {
             ToPage::Frame(Frame::Event(event)) => Some(event),
             _ => None,
         };
-        event.inspect(|event| self.snapshot.apply(event));
+        event.inspect(|event| self.replies.hear(event, &mut self.snapshot));
         if !self.listening || (event.is_some() && self.lagged) {
             return;
         }

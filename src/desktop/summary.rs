@@ -3,6 +3,7 @@
 use sidekicks::api::{Preferences, Snapshot};
 
 use crate::notices::Notice;
+use crate::replies::Replies;
 
 /// What the tray icon shows.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -24,18 +25,19 @@ pub struct Summary {
     pub icon: IconState,
     /// Whether quitting would cut a reply short.
     pub turns_running: bool,
-    /// One for each open question, oldest first.
+    /// Those of unread replies, and then one for each open question, oldest first.
     pub notices: Vec<Notice>,
     pub preferences: Preferences,
 }
 
 impl Summary {
     /// Sums up `snapshot`.
-    pub fn of(snapshot: &Snapshot) -> Self {
+    pub fn of(snapshot: &Snapshot, replies: &Replies) -> Self {
         let turns_running = !snapshot.turns.is_empty();
         let unread = snapshot.channels.iter().any(|channel| channel.unread > 0);
         let icon = IconState::of(!snapshot.questions.is_empty(), turns_running, unread);
-        let notices = snapshot.questions.iter().map(Notice::of).collect();
+        let notices =
+            replies.notices(snapshot).chain(snapshot.questions.iter().map(Notice::of)).collect();
         Self { icon, turns_running, notices, preferences: snapshot.preferences.clone() }
     }
 }

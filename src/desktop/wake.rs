@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
-use sidekicks::api::{FromPage, PopoverAction, Problem};
+use sidekicks::api::{AttachmentSource, FromPage, PopoverAction, Problem};
 use sidekicks::paths::Paths;
 use tao::event_loop::{EventLoop, EventLoopProxy};
 use tray_icon::TrayIconEvent;
@@ -39,6 +40,16 @@ pub enum Wake {
     MenuFacts(MenuFacts),
     /// The popover gained or lost the keyboard.
     Focus(bool),
+    /// It is time to look whether a press in another app has ended.
+    PressCheck,
+    /// The person closed the window.
+    Closed,
+    /// Files are being dragged over the page, or no longer are.
+    Dragging(bool),
+    /// The person dropped or pasted these.
+    Attach(Vec<AttachmentSource>),
+    /// The picker of attachments closed.
+    AttachmentsPicked(Vec<PathBuf>),
     /// The page said something.
     Page(FromPage),
     /// The process that draws the page ended.
@@ -73,6 +84,11 @@ pub enum Wake {
 #[derive(Clone)]
 pub struct Waker(Arc<EventLoopProxy<Wake>>);
 
+/// Posts at intervals, until it is dropped.
+pub struct Ticker {
+    _alive: mpsc::Sender<()>,
+}
+
 impl Waker {
     /// Posts to `event_loop`.
     pub fn new(event_loop: &EventLoop<Wake>) -> Self {
@@ -89,6 +105,17 @@ impl Waker {
     pub fn spawn(&self, work: impl FnOnce(&Self) + Send + 'static) {
         let waker = self.clone();
         std::thread::spawn(move || work(&waker));
+    }
+
+    /// Posts `wake` after each `interval`.
+    pub fn tick(&self, interval: Duration, wake: fn() -> Wake) -> Ticker {
+        let (_alive, dropped) = mpsc::channel();
+        self.spawn(move |waker| {
+            while dropped.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
+                waker.post(wake());
+            }
+        });
+        Ticker { _alive }
     }
 
     /// Like [`Self::spawn`], for something that the person asked for and must hear about if it fails.

@@ -2,12 +2,15 @@
 #![cfg(all(feature = "desktop", target_os = "linux"))]
 
 mod app;
+mod attaching;
 mod chat;
 mod desk;
+mod drag;
 #[cfg(debug_assertions)]
 mod driver;
 mod lifetime;
 mod menu;
+mod modes;
 mod notifications;
 mod opening;
 mod panel;

@@ -21,15 +21,20 @@ use tao::window::WindowBuilder;
 use wry::{WebContext, WebView, WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 
 use crate::page;
-use crate::placement::{self, Icon, Point, Rect, Screen};
+use crate::placement::{self, Icon, Point, Rect, Screen, Size};
 use crate::tray::Tray;
 use crate::wake::{Wake, Waker};
 
+#[path = "clipboard_linux.rs"]
+mod clipboard;
+#[path = "edges_linux.rs"]
+mod edges;
 #[path = "key_grab.rs"]
 mod key_grab;
 #[path = "notify_linux.rs"]
 mod notify;
 
+pub use clipboard::paste_files;
 pub use key_grab::{HotkeyManager, listen_for_hotkeys};
 pub use notify::Notifier;
 
@@ -87,6 +92,11 @@ pub fn edit_text(file: &Path) -> io::Result<()> {
     }
 }
 
+/// Shows the folder of `file`, since file managers share no way to select one.
+pub fn reveal(file: &Path) -> io::Result<()> {
+    open::that_detached(file.parent().unwrap_or(file))
+}
+
 /// The displays.
 pub fn screens() -> Vec<Screen> {
     let rect = |area: gdk::Rectangle| Rect {
@@ -106,6 +116,15 @@ pub fn screens() -> Vec<Screen> {
 pub fn pointer() -> Option<Point> {
     let (_, x, y) = gdk::Display::default()?.default_seat()?.pointer()?.position();
     Some(Point { x: x.into(), y: y.into() })
+}
+
+/// Whether the first button is down, over any app. Wayland does not tell.
+pub fn is_pressed() -> bool {
+    let buttons = || {
+        let pointer = gdk::Display::default()?.default_seat()?.pointer()?;
+        Some(gdk::Screen::default()?.root_window()?.device_position(&pointer).3)
+    };
+    buttons().is_some_and(|held| held.contains(gdk::ModifierType::BUTTON1_MASK))
 }
 
 /// Where the icon is, as far as its last click tells.
@@ -132,6 +151,7 @@ impl Window {
         let window = WindowBuilder::new()
             .with_title(label("tray.idle"))
             .with_inner_size(LogicalSize::new(Rect::POPOVER.width, Rect::POPOVER.height))
+            .with_min_inner_size(LogicalSize::new(Size::LEAST.width, Size::LEAST.height))
             .with_visible(false)
             .with_decorations(false)
             .with_always_on_top(true)
@@ -157,6 +177,7 @@ impl Window {
             ended.post(Wake::PageEnded);
             None
         });
+        edges::let_resize(gtk_window, view.webview().upcast_ref());
         content.show_all();
         gtk_window.realize();
         Ok((Self { window, _context: context }, view))
@@ -168,8 +189,33 @@ impl Window {
         window.resize(frame.width as i32, frame.height as i32);
         window.move_(frame.x as i32, frame.y as i32);
         // The window manager forgets this at each hiding.
-        window.stick();
+        if !window.is_decorated() {
+            window.stick();
+        }
         self.raise();
+    }
+
+    /// Where it is, unless it is hidden or fills the screen.
+    pub fn frame(&self) -> Option<Rect> {
+        let window = self.window.gtk_window();
+        let ((x, y), (width, height)) = (window.position(), window.size());
+        let frame = Rect { x: x.into(), y: y.into(), width: width.into(), height: height.into() };
+        (window.is_visible() && !window.is_maximized()).then_some(frame)
+    }
+
+    /// Hides it, to come back as an ordinary window or as a popover. Window managers read a type only then.
+    pub fn set_detached(&self, detached: bool) {
+        let window = self.window.gtk_window();
+        window.hide();
+        window.unmaximize();
+        window.unstick();
+        window.set_decorated(detached);
+        window.set_border_width((!detached).into());
+        window.set_keep_above(!detached);
+        window.set_skip_taskbar_hint(!detached);
+        window.set_skip_pager_hint(!detached);
+        let (ordinary, floating) = (gdk::WindowTypeHint::Normal, gdk::WindowTypeHint::Dialog);
+        window.set_type_hint(if detached { ordinary } else { floating });
     }
 
     /// Gives the window the keyboard.
@@ -193,7 +239,8 @@ impl Window {
 
     /// Lets a dialog cover the window while it is `open`.
     pub fn yield_to_dialog(&self, open: bool) {
-        self.window.gtk_window().set_keep_above(!open);
+        let window = self.window.gtk_window();
+        window.set_keep_above(!open && !window.is_decorated());
     }
 }
 

@@ -1,5 +1,6 @@
 //! The macOS side: a panel that takes the keyboard without activating the app. `linux.rs` has the same items.
 
+use std::cell::Cell;
 use std::error::Error;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
@@ -12,7 +13,9 @@ pub use global_hotkey::GlobalHotKeyManager as HotkeyManager;
 use global_hotkey::{GlobalHotKeyEvent, HotKeyState};
 use objc2::rc::Retained;
 use objc2::{MainThreadMarker, MainThreadOnly};
-use objc2_app_kit::{NSApplication, NSEvent, NSScreen, NSView};
+use objc2_app_kit::{
+    NSApplication, NSApplicationActivationPolicy, NSEvent, NSScreen, NSView, NSWindow,
+};
 use objc2_foundation::{NSPoint, NSRect, NSSize};
 use raw_window_handle::{AppKitWindowHandle, WindowHandle};
 use sha2::{Digest, Sha256};
@@ -24,15 +27,18 @@ use tray_icon::menu::{Menu, PredefinedMenuItem, Submenu};
 use wry::{WebView, WebViewBuilder, WebViewBuilderExtDarwin};
 
 use crate::page;
-use crate::placement::{self, Icon, Point, Rect, Screen};
+use crate::placement::{self, Icon, Point, Rect, Screen, Size};
 use crate::tray::Tray;
 use crate::wake::{Wake, Waker};
 
+#[path = "detached.rs"]
+mod detached;
 #[path = "notify_macos.rs"]
 mod notify;
 #[path = "panel.rs"]
 mod panel;
 
+use detached::Detached;
 pub use notify::Notifier;
 use panel::Panel;
 
@@ -80,7 +86,19 @@ pub fn edit_text(file: &Path) -> io::Result<()> {
     if is_yaml && open::that(file).is_ok() {
         return Ok(());
     }
-    let outcome = Command::new("/usr/bin/open").arg("-t").arg(file).output()?;
+    open_with("-t", file)
+}
+
+/// Selects `file` in the Finder.
+pub fn reveal(file: &Path) -> io::Result<()> {
+    open_with("-R", file)
+}
+
+/// There is nothing to add: WKWebView gives the page pasted files and pictures itself.
+pub fn paste_files(_: &Waker) {}
+
+fn open_with(flag: &str, file: &Path) -> io::Result<()> {
+    let outcome = Command::new("/usr/bin/open").arg(flag).arg(file).output()?;
     if outcome.status.success() {
         return Ok(());
     }
@@ -97,6 +115,11 @@ pub fn screens() -> Vec<Screen> {
 pub fn pointer() -> Option<Point> {
     let NSPoint { x, y } = NSEvent::mouseLocation();
     Some(Point { x, y: -y })
+}
+
+/// Whether the first button is down, over any app.
+pub fn is_pressed() -> bool {
+    NSEvent::pressedMouseButtons() & 1 != 0
 }
 
 /// Where the icon is, from its own window: tray-icon's rectangle is wrong when displays differ in scale.
@@ -124,9 +147,11 @@ fn to_appkit(rect: Rect) -> NSRect {
     NSRect::new(NSPoint::new(x, y), NSSize::new(width, height))
 }
 
-/// The popover's window.
+/// The popover's panel, and the ordinary window that its view moves to. A panel cannot become one.
 pub struct Window {
     panel: Retained<Panel>,
+    ordinary: Retained<Detached>,
+    is_detached: Cell<bool>,
     _main_menu: Menu,
 }
 
@@ -147,31 +172,71 @@ impl Window {
             .with_on_web_content_process_terminate_handler(move || ended.post(Wake::PageEnded))
             .build(&handle(&content))?;
         // Only now, since wry has replaced the content view with its own.
-        panel.round_corners();
-        Ok((Self { panel, _main_menu: install_edit_menu()? }, view))
+        panel.round_corners(true);
+        let ordinary = Detached::new(main_thread, to_appkit(Rect::POPOVER), waker.clone());
+        let least = NSSize::new(Size::LEAST.width, Size::LEAST.height);
+        panel.setMinSize(least);
+        ordinary.setMinSize(least);
+        let (is_detached, _main_menu) = (Cell::new(false), install_menu()?);
+        Ok((Self { panel, ordinary, is_detached, _main_menu }, view))
     }
 
-    /// Shows the panel at `frame` and gives it the keyboard. The frontmost app stays active.
+    /// Shows the window at `frame` and gives it the keyboard. Under the panel, the frontmost app stays active.
     pub fn show(&self, frame: Rect) {
-        self.panel.setFrame_display(to_appkit(frame), false);
+        self.current().setFrame_display(to_appkit(frame), false);
         self.raise();
-        self.panel.invalidateShadow();
+        self.current().invalidateShadow();
     }
 
-    /// Gives the panel the keyboard.
+    /// Where it is, unless it is hidden.
+    pub fn frame(&self) -> Option<Rect> {
+        self.current().isVisible().then(|| from_appkit(self.current().frame()))
+    }
+
+    /// Gives the window the keyboard.
     pub fn raise(&self) {
         let app = NSApplication::sharedApplication(self.panel.mtm());
         if app.isHidden() {
             app.unhideWithoutActivation();
         }
-        self.panel.orderFrontRegardless();
-        self.panel.makeKeyWindow();
+        if self.is_detached.get() {
+            // An ordinary window belongs in the Dock and under Cmd-Tab, and is key only in the active app.
+            app.setActivationPolicy(NSApplicationActivationPolicy::Regular);
+            self.ordinary.deminiaturize(None);
+            #[allow(deprecated, reason = "`activate` needs macOS 14")]
+            app.activateIgnoringOtherApps(true);
+        }
+        self.current().orderFrontRegardless();
+        self.current().makeKeyWindow();
     }
 
-    /// Hides the panel, and the keyboard returns to the active app.
+    /// Hides the window, and the keyboard returns to the app that had it.
     pub fn hide(&self) {
-        self.panel.orderOut(None);
+        self.order_out();
         self.step_back();
+    }
+
+    /// Hides it, and moves the view with its page to the ordinary window or back to the panel.
+    pub fn set_detached(&self, detached: bool) {
+        self.order_out();
+        self.panel.round_corners(false);
+        let content = self.current().contentView();
+        self.current().setContentView(Some(&NSView::new(self.panel.mtm())));
+        self.is_detached.set(detached);
+        self.current().setContentView(content.as_deref());
+        self.panel.round_corners(true);
+    }
+
+    fn current(&self) -> &NSWindow {
+        if self.is_detached.get() { &self.ordinary } else { &self.panel }
+    }
+
+    fn order_out(&self) {
+        self.current().orderOut(None);
+        if self.is_detached.get() {
+            let app = NSApplication::sharedApplication(self.panel.mtm());
+            app.setActivationPolicy(NSApplicationActivationPolicy::Accessory);
+        }
     }
 
     /// Lets a dialog cover the panel, and take the keyboard, while it is `open`.
@@ -181,7 +246,7 @@ impl Window {
             let app = NSApplication::sharedApplication(self.panel.mtm());
             #[allow(deprecated, reason = "`activate` needs macOS 14")]
             app.activateIgnoringOtherApps(true);
-        } else if !self.panel.isVisible() {
+        } else if !self.current().isVisible() {
             self.step_back();
         }
     }
@@ -207,8 +272,8 @@ fn data_store(paths: &Paths) -> [u8; 16] {
     std::array::from_fn(|index| hash[index])
 }
 
-/// This menu is never seen, but Cmd-C, V, X, A and Z work only through its items.
-fn install_edit_menu() -> tray_icon::menu::Result<Menu> {
+/// Only a detached window shows this menu, but Cmd-C, V, X, A and Z work only through its items.
+fn install_menu() -> tray_icon::menu::Result<Menu> {
     let edit = Submenu::with_items(
         label("menu.edit"),
         true,
@@ -221,8 +286,13 @@ fn install_edit_menu() -> tray_icon::menu::Result<Menu> {
             &PredefinedMenuItem::select_all(None),
         ],
     )?;
+    let window = Submenu::with_items(
+        label("menu.window"),
+        true,
+        &[&PredefinedMenuItem::minimize(None), &PredefinedMenuItem::close_window(None)],
+    )?;
     // AppKit takes the first submenu for the application menu.
-    let menu = Menu::with_items(&[&Submenu::new(label("tray.idle"), true), &edit])?;
+    let menu = Menu::with_items(&[&Submenu::new(label("tray.idle"), true), &edit, &window])?;
     menu.init_for_nsapp();
     Ok(menu)
 }

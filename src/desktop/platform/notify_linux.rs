@@ -73,7 +73,7 @@ fn listen(bus: &DBusConnection, shown: Shown, waker: Waker) -> SignalSubscriptio
 }
 
 async fn post(bus: &DBusConnection, shown: &Shown, notice: Notice) -> Result<(), glib::Error> {
-    let Notice { channel, title, mut body, .. } = notice;
+    let Notice { channel, title, mut body, waits, .. } = notice;
     let abilities = call(bus, "GetCapabilities", ()).await?.get::<(Vec<String>,)>();
     if abilities.is_none_or(|(names,)| names.iter().any(|name| name == "body-markup")) {
         body = body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
@@ -81,8 +81,8 @@ async fn post(bus: &DBusConnection, shown: &Shown, notice: Notice) -> Result<(),
     let replaces = shown.borrow().get(&channel).copied().unwrap_or(0);
     // The action named `default` is a click on the notification itself.
     let actions = vec!["default", label("menu.open")];
-    let (app, icon, hints) =
-        (label("tray.idle"), "dialog-question", HashMap::<String, Variant>::new());
+    let icon = if waits { "dialog-question" } else { "dialog-information" };
+    let (app, hints) = (label("tray.idle"), HashMap::<String, Variant>::new());
     let reply =
         call(bus, "Notify", (app, replaces, icon, title, body, actions, hints, USUAL_TIME)).await?;
     shown.borrow_mut().extend(reply.get::<(u32,)>().map(|(id,)| (channel, id)));

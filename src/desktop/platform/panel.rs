@@ -58,7 +58,9 @@ impl Panel {
     pub fn new(main_thread: MainThreadMarker, frame: NSRect, waker: Waker) -> Retained<Self> {
         let allocated = Self::alloc(main_thread).set_ivars(waker);
         // Non-activating takes effect only when given here, not when set later.
-        let style = NSWindowStyleMask::Borderless | NSWindowStyleMask::NonactivatingPanel;
+        let style = NSWindowStyleMask::Borderless
+            | NSWindowStyleMask::NonactivatingPanel
+            | NSWindowStyleMask::Resizable;
         // SAFETY: this is NSWindow's designated initialiser, with the types that it declares.
         let panel: Retained<Self> = unsafe {
             msg_send![
@@ -93,13 +95,14 @@ impl Panel {
         self.setLevel(if above { NSStatusWindowLevel } else { NSNormalWindowLevel });
     }
 
-    /// Clips the present content view to rounded corners.
-    pub fn round_corners(&self) {
+    /// Clips the present content view to rounded corners, or no longer does.
+    pub fn round_corners(&self, round: bool) {
+        let radius = if round { CORNER_RADIUS } else { 0.0 };
         let Some(content) = self.contentView() else { return };
         content.setWantsLayer(true);
         if let Some(layer) = content.layer() {
             // SAFETY: CALayer has this setter, and its CGFloat is an f64 on every supported Mac.
-            let _: () = unsafe { msg_send![&*layer, setCornerRadius: CORNER_RADIUS] };
+            let _: () = unsafe { msg_send![&*layer, setCornerRadius: radius] };
             layer.setMasksToBounds(true);
         }
     }

@@ -13,7 +13,10 @@ use crate::sandbox::eventually;
 pub const TAKEN_HOTKEY: &str = "Ctrl+Alt+K";
 
 const OPENBOX: &str = r#"<openbox_config xmlns="http://openbox.org/3.4/rc">
-  <keyboard><keybind key="C-A-k"><action name="Raise"/></keybind></keyboard>
+  <keyboard>
+    <keybind key="C-A-k"><action name="Raise"/></keybind>
+    <keybind key="A-F4"><action name="Close"/></keybind>
+  </keyboard>
   <mouse><context name="Client">
     <mousebind button="Left" action="Press"><action name="Focus"/></mousebind>
   </context></mouse>
@@ -71,7 +74,7 @@ pub struct Geometry {
 
 pub struct Desk {
     pub bus_address: String,
-    display: String,
+    pub display: String,
     /// In the order in which they end.
     processes: Vec<Owned>,
     folder: TempDir,
@@ -156,7 +159,12 @@ impl Desk {
 
     /// The visible window with exactly this title.
     pub fn window(&self, title: &str) -> Option<String> {
-        self.ask("xdotool", &["search", "--onlyvisible", "--name", &format!("^{title}$")])
+        let found =
+            self.ask("xdotool", &["search", "--onlyvisible", "--name", &format!("^{title}$")])?;
+        // The search ignores case, and after a drop GTK keeps a window with the program's name off screen.
+        let is_exact =
+            |id: &&str| self.ask("xdotool", &["getwindowname", id]).as_deref() == Some(title);
+        found.lines().find(is_exact).map(String::from)
     }
 
     /// The window that has the keyboard.
@@ -196,11 +204,29 @@ impl Desk {
 
     /// Copies `text` as another app would. That app ends when something else is copied, or with the display.
     pub fn set_clipboard(&self, text: &str) {
-        let mut xclip = self.tool("xclip");
-        xclip.args(["-selection", "clipboard"]).stdin(Stdio::piped()).stdout(Stdio::null());
-        let mut xclip = xclip.spawn().unwrap();
-        xclip.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
-        xclip.wait().unwrap();
+        self.offer("UTF8_STRING", text.as_bytes());
         eventually("the clipboard is taken", || self.clipboard() == text);
+    }
+
+    /// Likewise for something that is not text.
+    pub fn copy_as(&self, kind: &str, bytes: &[u8]) {
+        self.offer(kind, bytes);
+        let kinds = ["5", "xclip", "-selection", "clipboard", "-out", "-target", "TARGETS"];
+        eventually("the clipboard is taken", || {
+            self.ask("timeout", &kinds).is_some_and(|offered| offered.contains(kind))
+        });
+    }
+
+    /// One of the window's X11 properties, as `xprop` prints it.
+    pub fn property(&self, window: &str, name: &str) -> String {
+        self.ask("xprop", &["-id", window, name]).unwrap_or_default()
+    }
+
+    fn offer(&self, kind: &str, bytes: &[u8]) {
+        let mut xclip = self.tool("xclip");
+        xclip.args(["-selection", "clipboard", "-target", kind]);
+        let mut xclip = xclip.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+        xclip.stdin.take().unwrap().write_all(bytes).unwrap();
+        xclip.wait().unwrap();
     }
 }

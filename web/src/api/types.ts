@@ -451,7 +451,7 @@ what: Timing,
 /**
  * From the input's own time to the end of the frame that showed its result.
  */
-micros: number, } } | { "viewing": string } | "hide" | { "open_link": string } | "edit_configuration" | { "recording_hotkey": boolean } | "open_logs" | "pick_folder" | { "pick_export": string } | "pick_import" | "reconnect";
+micros: number, } } | { "viewing": string } | "hide" | { "open_link": string } | "edit_configuration" | { "recording_hotkey": boolean } | "open_logs" | "pick_folder" | { "pick_export": string } | "pick_import" | "pick_attachments" | "paste_files" | { "open_attachment": Attachment } | { "reveal_attachment": Attachment } | { "set_mode": WindowMode } | { "resize": Resize } | "reconnect";
 
 /**
  * A message that matches.
@@ -968,6 +968,11 @@ id: number,
  * What to do.
  */
 command: Command, };
+
+/**
+ * A change of the window's size.
+ */
+export type Resize = "larger" | "smaller" | "reset";
 
 /**
  * Who wrote a message.
@@ -1678,7 +1683,7 @@ export type Timing = "keystroke" | "channel";
 /**
  * Given to the page in batches, through `window.sidekicks.receive([...])`.
  */
-export type ToPage = "connected" | { "disconnected": Problem } | { "frame": Frame } | { "languages": Array<string> } | "shown" | "hidden" | { "folder_picked": string | null } | { "transfer_picked": string | null } | { "open_channel": string } | { "failed": Problem };
+export type ToPage = "connected" | { "disconnected": Problem } | { "frame": Frame } | { "languages": Array<string> } | "shown" | "hidden" | { "folder_picked": string | null } | { "transfer_picked": string | null } | { "attach": Array<AttachmentSource> } | { "dragging": boolean } | { "window": WindowState } | { "open_channel": string } | { "failed": Problem };
 
 /**
  * A tool call, as far as it is known.
@@ -1852,4 +1857,19 @@ name: string,
 /**
  * `None` for a secret, which stays as it is.
  */
-value: string | null, };
+value: string | null,  * What kind of window the page is in.
+ */
+export type WindowMode = "popover" | "pinned" | "detached";
+
+/**
+ * How the window stands.
+ */
+export type WindowState = { 
+/**
+ * What kind it is.
+ */
+mode: WindowMode, 
+/**
+ * It is detached and lacks the keyboard, so it may be covered and nothing in it counts as read.
+ */
+behind: boolean, };

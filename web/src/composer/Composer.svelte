@@ -1,12 +1,15 @@
 <script lang="ts">
   import { flushSync } from "svelte";
+  import Intake from "../attachments/Intake.svelte";
+  import Tray from "../attachments/Tray.svelte";
   import { Highlight } from "../controls/highlight.svelte";
   import { recipients } from "../mentions/mentions";
   import { getApp } from "../state/context";
   import { t } from "../text";
   import Completions from "./Completions.svelte";
   import ComposerBar from "./ComposerBar.svelte";
-  import { offerAt, type Completion } from "./offer";
+  import { FileSearch } from "./files.svelte";
+  import { fileQueryAt, offerAt, type Completion } from "./offer";
 
   /** More than enough to fill the field at its tallest. */
   const MEASURED = 4_000;
@@ -21,9 +24,14 @@
   const members = $derived(app.channel?.agents ?? []);
   const names = $derived(app.channel ? recipients(draft, app.channel, app.agentNames) : []);
   const agent = $derived(names.find((name) => members.includes(name)));
-  const offer = $derived(
-    caret === null ? null : offerAt(draft, caret, members, app.session(agent)?.commands ?? []),
-  );
+  const query = $derived(caret === null ? undefined : fileQueryAt(draft, caret, members)?.typed);
+  const files = new FileSearch(app, () => query);
+  const offer = $derived.by(() => {
+    if (caret === null) return null;
+    const extras = { paths: files.paths, prompts: app.prompts.all ?? [] };
+    return offerAt(draft, caret, members, app.session(agent)?.commands ?? [], extras);
+  });
+  const isEmpty = $derived(!draft.trim() && app.unsent.count(app.channelId) === 0);
   const items = $derived(offer?.items ?? []);
   const highlight = new Highlight(() => items.length);
   const placeholder = $derived.by(() => {
@@ -39,15 +47,18 @@
 
   function send() {
     caret = null;
-    if (!app.channel || !draft.trim()) return;
-    void app.drafts.send(app.channel.id);
+    if (!app.channel || isEmpty) return;
+    void app.drafts.send(app.channel.id, app.unsent.count(app.channel.id) > 0);
     onsend();
   }
 
   function complete(item: Completion | undefined) {
     if (!offer || caret === null || !item) return;
-    const before = `${draft.slice(0, offer.start)}${offer.sign}${item.name} `;
-    app.drafts.set(app.channelId, before + draft.slice(caret).replace(/^ /, ""));
+    const before = draft.slice(0, offer.start) + item.text;
+    app.drafts.set(
+      app.channelId,
+      before + draft.slice(caret).replace(item.kind === "prompt" ? "" : /^ /, ""),
+    );
     caret = null;
     flushSync();
     field.setSelectionRange(before.length, before.length);
@@ -57,7 +68,8 @@
     if (items.length > 0 && highlight.move(event)) return;
     const key = event.shiftKey ? null : event.key;
     if (items.length > 0 && (key === "Enter" || key === "Tab")) complete(items[highlight.index]);
-    else if (offer && (items.length > 0 || offer.bare) && key === "Escape") caret = null;
+    else if (offer && (items.length > 0 || offer.bare || files.isCut) && key === "Escape")
+      caret = null;
     else if (key === "Enter") send();
     else {
       if (/^(Arrow|Home|End|Page)/.test(event.key)) caret = null;
@@ -72,8 +84,10 @@
   }
 </script>
 
+<Intake />
 <div class="composer">
-  {#if offer}<Completions {offer} {agent} {highlight} onpick={complete} />{/if}
+  {#if offer}<Completions {offer} {agent} isCut={files.isCut} {highlight} onpick={complete} />{/if}
+  <Tray onremoved={focus} />
   <div class="field" data-text={draft.slice(0, MEASURED)}>
     <textarea
       id="composer"
@@ -92,7 +106,7 @@
       onpointerdown={() => (caret = null)}
       onblur={() => (caret = null)}></textarea>
   </div>
-  <ComposerBar {draft} {names} onsend={send} />
+  <ComposerBar {isEmpty} {names} onsend={send} />
 </div>
 
 <style>

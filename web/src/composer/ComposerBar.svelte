@@ -1,19 +1,21 @@
-<!-- @component Under the text: who will answer it, Stop and Send. -->
+<!-- @component Under the text: attaching, who will answer it, Stop and Send. -->
 <script lang="ts">
   import ArrowUp from "@lucide/svelte/icons/arrow-up";
+  import Plus from "@lucide/svelte/icons/plus";
   import Square from "@lucide/svelte/icons/square";
   import { getApp } from "../state/context";
   import { t } from "../text";
   import Recipients from "./Recipients.svelte";
 
   interface Props {
-    draft: string;
+    /** The draft has neither words nor files. */
+    isEmpty: boolean;
     /** Who would answer the draft. */
     names: string[];
     onsend: () => void;
   }
 
-  const { draft, names, onsend }: Props = $props();
+  const { isEmpty, names, onsend }: Props = $props();
   const app = getApp();
   const stoppable = $derived(app.turns.filter(({ phase }) => phase.type !== "stopping"));
 
@@ -23,6 +25,16 @@
 </script>
 
 <div class="bar">
+  <button
+    class="icon-button attach"
+    aria-label={t.writing.attach}
+    title={t.writing.attach}
+    disabled={!app.channel || app.away !== null}
+    onmousedown={keepFocus}
+    onclick={() => app.tell("pick_attachments")}
+  >
+    <Plus size={16} />
+  </button>
   <Recipients {names} />
   {#if app.turns.length > 0 && !app.away}
     <button class="stop small" disabled={!stoppable.length} onmousedown={keepFocus} onclick={stop}>
@@ -32,7 +44,7 @@
   <button
     class="send"
     aria-label={t.composer.send}
-    disabled={!draft.trim() || !app.channel || app.away !== null}
+    disabled={isEmpty || !app.channel || app.away !== null}
     onmousedown={keepFocus}
     onclick={onsend}
   >
@@ -56,6 +68,10 @@
     height: 26px;
     border-radius: 13px;
   }
+  .attach {
+    width: 26px;
+    margin: 0 2px 0 -6px;
+  }
   .stop {
     padding: 0 10px;
     background: var(--hover);
@@ -69,7 +85,7 @@
     background: var(--accent);
     color: #fff;
   }
-  button:disabled {
+  button:disabled:not(.attach) {
     background: var(--hover);
     color: var(--muted);
   }

@@ -2,6 +2,7 @@
 <script lang="ts">
   import Clock from "@lucide/svelte/icons/clock";
   import X from "@lucide/svelte/icons/x";
+  import { attachmentsIn } from "../attachments/unsent.svelte";
   import { getApp } from "../state/context";
   import { words } from "../state/entries";
   import { t } from "../text";
@@ -17,7 +18,9 @@
 {#if app.queue.length > 0}
   <ul class="rows" aria-label={t.composer.queue}>
     {#each app.queue as { message, turns } (message.id)}
-      {const text = $derived(words(message.parts).slice(0, SHOWN))}
+      {const files = $derived(attachmentsIn(message.parts).map(({ name }) => name))}
+      {const said = $derived(words(message.parts).slice(0, SHOWN))}
+      {const text = $derived([said, ...files].filter(Boolean).join(" · "))}
       <li>
         <Clock size={13} class="muted" />
         <span id="{id}-{message.id}" class="text one-line selectable" dir="auto" title={text}>

@@ -1,5 +1,6 @@
 <!-- @component A message or a live turn. A turn that ends keeps its elements. -->
 <script lang="ts">
+  import Attached from "../attachments/Attached.svelte";
   import { keepUnder } from "../controls/kept.svelte";
   import LongText from "../controls/LongText.svelte";
   import Mentions from "../mentions/Mentions.svelte";
@@ -31,6 +32,7 @@
   {:else if isEdited}
     <Editor {entry} />
   {:else if role === "user"}
+    <Attached parts={entry.parts} />
     <LongText text={words(entry.parts)} name="text">
       {#snippet children(text)}
         <p class="verbatim selectable" dir="auto"><Mentions {text} /></p>

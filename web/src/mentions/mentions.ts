@@ -92,3 +92,11 @@ export function completions(
   if (matching.every(isTyped)) return null;
   return { start, names: matching.sort((a, b) => Number(isTyped(b)) - Number(isTyped(a))) };
 }
+
+/** The word that ends at the caret and begins with an `@`, whatever it may name. */
+export function wordAfterAt(text: string, caret: number): { start: number; typed: string } | null {
+  const start = text.lastIndexOf("@", caret - 1);
+  if (caret === 0 || start < 0 || JOINED_BEFORE.test(text.charAt(start - 1))) return null;
+  const typed = text.slice(start + 1, caret);
+  return /[\s`]/.test(typed) || /\S/.test(text.charAt(caret)) ? null : { start, typed };
+}

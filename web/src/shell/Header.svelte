@@ -6,6 +6,7 @@
   import { getApp } from "../state/context";
   import { t } from "../text";
   import Menu from "./LateMenu.svelte";
+  import ModeButton from "./ModeButton.svelte";
 
   const AVATARS = 4;
 
@@ -50,6 +51,7 @@
     </button>
   {/if}
   {#if app.loaded}<SearchButton /><InboxButton />{/if}
+  <ModeButton />
   <Menu />
 </header>
 

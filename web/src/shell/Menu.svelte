@@ -4,10 +4,14 @@
   import type { Panel } from "../state/app.svelte";
   import { getApp } from "../state/context";
   import { t } from "../text";
+  import { actions } from "./actions";
   import { shortcutLabel } from "./keys";
 
   const app = getApp();
   const dismissed = $derived(app.live.problems.length - app.standingProblems.length);
+  const modes = $derived(
+    actions(app).filter(({ id, when }) => when && (id === "pin" || id === "detach")),
+  );
 
   const newTopic = () => void app.run({ type: "new_topic", channel: app.channelName });
 
@@ -46,6 +50,7 @@
         {@render opener(t.channels.new, "new_channel")}
         {@render opener(t.inbox.title, "inbox")}
         {@render opener(t.agents.title, "agents")}
+        {@render opener(t.prompts.title, "prompts")}
         {@render item(t.welcome.add, () => app.welcome.open())}
         <DropdownMenu.Separator class="separator" />
       {/if}
@@ -57,6 +62,10 @@
         {@render opener(t.channels.settings, "channel")}
         <DropdownMenu.Separator class="separator" />
       {/if}
+      {#each modes as { id, label, run } (id)}
+        {@render item(label, run, shortcutLabel(id))}
+      {/each}
+      <DropdownMenu.Separator class="separator" />
       {#if dismissed > 0}
         {@render item(t.problem.showDismissed(dismissed), () => app.restoreProblems())}
       {/if}
@@ -74,6 +83,8 @@
 <style>
   :global(.floating.menu) {
     min-width: 208px;
+    max-height: calc(100vh - 52px);
+    overflow-y: auto;
     padding: 4px;
   }
   :global(.menu .choice) {

@@ -6,6 +6,7 @@
   import ChannelSwitcher from "../channels/ChannelSwitcher.svelte";
   import Inbox from "../inbox/Inbox.svelte";
   import Palette from "../palette/Palette.svelte";
+  import PromptsDialog from "../prompts/PromptsDialog.svelte";
   import SessionDialog from "../sessions/SessionDialog.svelte";
   import { placeOf } from "../settings/place";
   import { getApp } from "../state/context";
@@ -40,6 +41,8 @@
   {#await import("../settings/Settings.svelte") then { default: Settings }}<Settings />{/await}
 {:else if app.panel === "channel" && app.channel}
   {#key app.channelId}<ChannelSettings channel={app.channel} />{/key}
+{:else if app.panel === "prompts"}
+  <PromptsDialog />
 {:else if app.panel === "inbox"}
   <Inbox />
 {:else if detailed && "session" in detailed}

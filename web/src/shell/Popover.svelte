@@ -17,8 +17,9 @@
   import Welcome from "../welcome/Welcome.svelte";
   import { available } from "./actions";
   import Announcer from "./Announcer.svelte";
+  import Edges from "./Edges.svelte";
   import Header from "./Header.svelte";
-  import { isStrayTyping, shortcutOf } from "./keys";
+  import { isMac, isStrayTyping, shortcutOf } from "./keys";
   import { afterPaint } from "./paint";
   import Panels from "./LatePanels.svelte";
 
@@ -64,7 +65,8 @@
   });
 
   $effect(() => {
-    if (app.showing && !app.away && app.history?.loaded && app.channel?.unread) {
+    const isSeen = app.showing && !app.window.state.behind;
+    if (isSeen && !app.away && app.history?.loaded && app.channel?.unread) {
       void app.client.call({ type: "mark_read", channel: app.channel.name });
     }
   });
@@ -77,7 +79,7 @@
     if (action) action.run();
     else if (event.key !== "Escape") return;
     else if (app.panel) app.panel = null;
-    else if (!app.welcome.back()) app.tell("hide");
+    else if (!app.welcome.back() && app.window.mode !== "detached") app.tell("hide");
     event.preventDefault();
   }
 </script>
@@ -116,6 +118,8 @@
   </main>
 </div>
 <Panels />
+<!-- macOS shapes the pointer itself. -->
+{#if !isMac && app.window.mode !== "detached"}<Edges />{/if}
 
 <style>
   .popover,

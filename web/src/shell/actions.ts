@@ -1,12 +1,17 @@
 import type { LucideIcon } from "@lucide/svelte";
+import AppWindow from "@lucide/svelte/icons/app-window";
 import ArrowUpDown from "@lucide/svelte/icons/arrow-up-down";
+import Bookmark from "@lucide/svelte/icons/bookmark";
 import Bot from "@lucide/svelte/icons/bot";
 import FilePen from "@lucide/svelte/icons/file-pen";
 import Hash from "@lucide/svelte/icons/hash";
 import Inbox from "@lucide/svelte/icons/inbox";
 import Keyboard from "@lucide/svelte/icons/keyboard";
 import MessageSquarePlus from "@lucide/svelte/icons/message-square-plus";
+import Paperclip from "@lucide/svelte/icons/paperclip";
+import Pin from "@lucide/svelte/icons/pin";
 import Plus from "@lucide/svelte/icons/plus";
+import Scaling from "@lucide/svelte/icons/scaling";
 import ScrollText from "@lucide/svelte/icons/scroll-text";
 import Search from "@lucide/svelte/icons/search";
 import Settings from "@lucide/svelte/icons/settings";
@@ -44,11 +49,16 @@ export function actions(app: App): Action[] {
   const chains = [...new Set(app.turns.map(({ chain }) => chain))];
   const stop = () => void app.run({ type: "stop", chains });
   const newTopic = () => void app.run({ type: "new_topic", channel: app.channelName });
+  const { mode } = app.window;
+  const pin = () => app.window.toggle("pinned");
+  const detach = () => app.window.toggle("detached");
   return [
     opens("palette", t.palette.title, Search),
     does("stop", t.palette.stop, Square, stop, chains.length > 0),
     opens("new_channel", t.channels.new, Plus),
     does("new_topic", t.channels.newTopic, MessageSquarePlus, newTopic, isWritable),
+    does("attach", t.writing.attach, Paperclip, () => app.tell("pick_attachments"), isWritable),
+    opens("prompts", t.prompts.title, Bookmark),
     opens("inbox", t.inbox.title, Inbox),
     opens("channels", t.header.switchChannel, Hash),
     opens("members", t.channels.chooseMembers, Users, inChannel),
@@ -57,6 +67,11 @@ export function actions(app: App): Action[] {
     does("add_agent", t.welcome.add, UserPlus, () => app.welcome.open()),
     opens("settings", t.settings.title, Settings),
     opens("data", t.data.title, ArrowUpDown),
+    does("pin", mode === "pinned" ? t.window.unpin : t.window.pin, Pin, pin, mode !== "detached"),
+    does("detach", mode === "detached" ? t.window.attach : t.window.detach, AppWindow, detach),
+    ...(["larger", "smaller", "reset"] as const).map((resize) =>
+      does(resize, t.window[resize], Scaling, () => app.tell({ resize })),
+    ),
     opens("shortcuts", t.shortcuts.title, Keyboard),
     does("configuration", t.action.editConfiguration, FilePen, () =>
       app.tell("edit_configuration"),

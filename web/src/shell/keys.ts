@@ -8,6 +8,10 @@ export const SHORTCUTS = new Map([
   ["channel", "Mod+E"],
   ["inbox", "Mod+I"],
   ["settings", "Mod+,"],
+  ["attach", "Mod+O"],
+  ["prompts", "Mod+P"],
+  ["pin", "Mod+Shift+P"],
+  ["detach", "Mod+Shift+D"],
   ["shortcuts", "Mod+/"],
 ]);
 

@@ -13,6 +13,8 @@ import type {
 } from "../api/types";
 import { Transfers } from "../data/transfers.svelte";
 import { isForm, type Place } from "../settings/place";
+import { attachmentsIn, Unsent } from "../attachments/unsent.svelte";
+import { Prompts } from "../prompts/prompts.svelte";
 import { Welcome } from "../welcome/welcome.svelte";
 import { MessageActions } from "./actions.svelte";
 import { Drafts, NO_CHANNEL } from "./drafts.svelte";
@@ -22,6 +24,7 @@ import { History } from "./history.svelte";
 import { apply, emptySnapshot } from "./live";
 import { Logins } from "./logins.svelte";
 import { recall, remember } from "./storage";
+import { HostWindow } from "./window.svelte";
 
 /** What can be open over the conversation. */
 export type Panel =
@@ -37,6 +40,7 @@ export type Panel =
   | "data"
   | "settings"
   | { settings: Place }
+  | "prompts"
   | { session: string }
   | { handOver: HandOver };
 
@@ -54,9 +58,14 @@ const ANNOUNCED = 3;
 export class App {
   readonly client: Client;
   readonly logins: Logins;
-  readonly drafts = new Drafts((id, text) =>
-    this.run({ type: "send", channel: this.#nameOf(id), text }),
+  readonly drafts: Drafts = new Drafts((id, text) =>
+    this.unsent.send(id, (attachments) =>
+      this.run({ type: "send", channel: this.#nameOf(id), text, attachments }),
+    ),
   );
+  readonly unsent: Unsent = new Unsent(this);
+  readonly prompts: Prompts;
+  readonly window = new HostWindow((message) => this.tell(message));
   readonly forms = new Forms();
   readonly actions: MessageActions = new MessageActions(this);
   readonly welcome: Welcome = new Welcome(this);
@@ -130,6 +139,7 @@ export class App {
     this.#transport = transport;
     this.client = new Client(transport);
     this.logins = new Logins(this.client);
+    this.prompts = new Prompts(this.client);
     transport.listen((batch) => batch.forEach((message) => this.#receive(message)));
   }
 
@@ -165,11 +175,17 @@ export class App {
     return this.live.sessions.find((it) => it.channel === this.channelId && it.agent === agent);
   }
 
-  /** Takes back a queued message. Its text returns to the composer, if that is empty. */
+  /** Takes back a queued message. It returns to the composer, if that is empty. */
   async unqueue({ id, parts }: Message): Promise<void> {
     const { channelId, channelName } = this;
+    const files = attachmentsIn(parts);
+    this.unsent.hold(files);
     const removed = await this.run({ type: "unqueue", channel: channelName, id });
-    if (removed && !this.drafts.get(channelId).trim()) this.drafts.set(channelId, words(parts));
+    const isFree = !this.drafts.get(channelId).trim() && this.unsent.count(channelId) === 0;
+    if (removed && isFree) {
+      this.drafts.set(channelId, words(parts));
+      this.unsent.putBack(channelId, files);
+    } else this.unsent.discard(files);
   }
 
   /** Has `agent` take over, and shows the channel in which it does. */
@@ -209,6 +225,7 @@ export class App {
     if (message === "connected") {
       this.client.connected();
       this.away = null;
+      this.unsent.renew();
       this.#subscribe();
     } else if (message === "shown") {
       this.showing = { since: Date.now() };
@@ -221,6 +238,9 @@ export class App {
     } else if ("frame" in message) this.#receiveFrame(message.frame);
     else if ("failed" in message) this.failure = message.failed;
     else if ("languages" in message) this.systemLanguages = message.languages;
+    else if ("attach" in message) this.unsent.add(message.attach);
+    else if ("dragging" in message) this.window.hasDrag = message.dragging;
+    else if ("window" in message) this.window.state = message.window;
     else if ("open_channel" in message) this.open(message.open_channel);
     else if ("transfer_picked" in message) this.transfers.picked(message.transfer_picked);
     else if ("folder_picked" in message) this.#setFolder(message.folder_picked);
@@ -260,6 +280,7 @@ export class App {
       this.forms.keepOnly(this.live.questions);
       this.logins.keepOnly((agent) => this.presence(agent) === "needs_login");
     }
+    if ("snapshot" in event || "channels" in event) this.unsent.keepOnly(this.live.channels);
     if ("snapshot" in event) {
       this.loaded = true;
       const ended = turnsBefore.filter(({ id }) => !this.turns.some((turn) => turn.id === id));

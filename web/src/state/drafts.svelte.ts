@@ -35,11 +35,11 @@ export class Drafts {
     this.set(NO_CHANNEL, "");
   }
 
-  /** Sends the draft, or what was typed after the part of it that is already under way. */
-  async send(channel: number): Promise<void> {
+  /** Sends the draft, or what was typed after the part under way. One that `hasFiles` needs no words. */
+  async send(channel: number, hasFiles = false): Promise<void> {
     const queue = this.#queues.get(channel) ?? [];
     const piece = without(queue.join(""), this.get(channel));
-    if (!piece.trim()) return;
+    if (!piece.trim() && (!hasFiles || queue.length > 0)) return;
     queue.push(piece);
     if (this.#queues.has(channel)) return;
     this.#queues.set(channel, queue);

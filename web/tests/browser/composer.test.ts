@@ -129,7 +129,7 @@ test("typing goes to the composer after a click on the conversation", async () =
   expect(await app.composer.inputValue()).toBe("hi there");
 });
 
-test("a dropped file is refused", async () => {
+test("a dropped file never replaces the page", async () => {
   const app = await Popover.open();
   const accepted = await app.composer.evaluate((field) => {
     const dataTransfer = new DataTransfer();

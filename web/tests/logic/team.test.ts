@@ -35,7 +35,7 @@ test.each([
   ["/re|view", undefined],
   ["/usr/b|", undefined],
   ["see /re|", undefined],
-  ["@bob/re|", undefined],
+  ["@bob/re|", []],
   ["/init now|", undefined],
   ["@a|", ["alice", "all"]],
 ])("%j completes to %j", (marked, expected) => {

@@ -26,7 +26,7 @@ export const shortcuts: Texts["shortcuts"] = {
     send: "Envoyer",
     newLine: "Aller à la ligne",
     mention: "Mentionner un agent ou un fichier",
-    command: "Utiliser une commande ou un texte enregistré",
+    command: "Utiliser une commande ou un prompt enregistré",
     previous: "Message précédent",
     next: "Message suivant",
     copy: "Copier",

@@ -9,3 +9,4 @@ export * from "./reading";
 export * from "./settings";
 export * from "./shell";
 export * from "./welcome";
+export * from "./writing";

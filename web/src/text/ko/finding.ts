@@ -25,7 +25,7 @@ export const shortcuts: Texts["shortcuts"] = {
     send: "보내기",
     newLine: "줄 바꿈",
     mention: "에이전트 또는 파일 언급",
-    command: "명령 또는 저장한 프롬프트 사용",
+    command: "명령 또는 저장된 프롬프트 사용",
     previous: "이전 메시지",
     next: "다음 메시지",
     copy: "복사",
