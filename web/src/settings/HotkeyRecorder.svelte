@@ -13,13 +13,15 @@
     onchange: (hotkey: string | null) => unknown;
   }
 
+  /** In WebKit a click can arrive as the recorded keys come up, and must not start again. */
+  const SETTLE_MS = 1000;
+
   const { hotkey, disabled, onchange }: Props = $props();
   const app = getApp();
   /** `held` lasts until the keys are let go, which would otherwise repeat and hide the popover. */
   let phase = $state<"idle" | "listening" | "held">("idle");
   let flaw = $state<"bare" | "common">();
-  /** Whether the latest key that went down was the recorder's. */
-  let wasTaken = false;
+  let recordedAt = -Infinity;
   let button: HTMLButtonElement;
   const texts = $derived(t.settings.hotkey);
   const isRecording = $derived(phase !== "idle");
@@ -36,6 +38,7 @@
   }
 
   function onclick() {
+    if (phase === "held" || performance.now() - recordedAt < SETTLE_MS) return;
     // WebKit gives a clicked button no focus.
     button.focus();
     phase = "listening";
@@ -48,8 +51,7 @@
 
   function onkeydowncapture(event: KeyboardEvent) {
     const isBare = !event.ctrlKey && !event.altKey && !event.metaKey;
-    if (!event.repeat) wasTaken = isRecording && !(isBare && event.key === "Tab");
-    if (!wasTaken) return;
+    if (!isRecording || (isBare && event.key === "Tab")) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     if (isBare && event.key === "Escape") return stop();
@@ -62,10 +64,10 @@
     }
   }
 
-  function onkeyupcapture(event: KeyboardEvent) {
-    // WebKit clicks a button when Space comes up, even if its going down was taken.
-    if (wasTaken) event.preventDefault();
-    if (phase === "held") stop();
+  function onkeyupcapture() {
+    if (phase !== "held") return;
+    recordedAt = performance.now();
+    stop();
   }
 </script>
 
@@ -85,6 +87,7 @@
     {disabled}
     bind:this={button}
     {onclick}
+    onmousedown={(event) => event.preventDefault()}
     onblur={stop}
   >
     {#if phase === "listening"}{texts.press}
