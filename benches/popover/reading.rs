@@ -86,7 +86,8 @@ fn type_during_streams(app: &App) -> bool {
     app.desk.xdotool(&["sleep", "1"]);
 
     let (typed, before, start) = (TYPED.repeat(4), chunks(app), Instant::now());
-    app.desk.xdotool(&["type", "--delay", "130", &typed]);
+    // xdotool halves the delay, so this is ten keys a second.
+    app.desk.xdotool(&["type", "--delay", "200", &typed]);
     let (after, seconds) = (chunks(app), start.elapsed().as_secs_f64());
     let rates = [0, 1].map(|agent| (after[agent] - before[agent]) as f64 / seconds);
     client.call(Command::Stop { chains: vec![chain] }).unwrap();

@@ -15,6 +15,8 @@ pub enum FromPage {
     Request(Request),
     /// The first frame after [`ToPage::Shown`] has been drawn.
     Painted,
+    /// The page can draw more. After a batch with `turn_text`, those events wait for this or for other mail.
+    MoreWords,
     /// How long an input took to show, from a page that was loaded with `#timings`.
     Timed {
         /// What the input did.

@@ -234,6 +234,7 @@ impl App {
                 }
             }
             FromPage::Painted => self.popover.painted(),
+            FromPage::MoreWords => self.popover.page.allow_words(),
             FromPage::Timed { what, micros } => tracing::info!("{what:?} took {micros} µs"),
             FromPage::Viewing(channel) => self.popover.set_channel(channel),
             FromPage::Hide => self.input(Input::Hide),

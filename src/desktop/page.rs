@@ -118,6 +118,12 @@ impl Page {
         }
     }
 
+    /// The page can draw more streamed words.
+    pub fn allow_words(&mut self) {
+        self.relay.lock().allow_words();
+        self.deliver();
+    }
+
     /// The page has taken a batch.
     pub fn delivered(&mut self) {
         if self.state == State::Receiving {

@@ -36,11 +36,16 @@ pub struct Relay {
     lagged: bool,
     /// The window thread has been told that there is mail.
     announced: bool,
+    /// The page is still drawing streamed words. Each batch costs it a script, and keys would wait behind those.
+    holds_words: bool,
+    /// A letter waits that is not streamed words.
+    is_urgent: bool,
 }
 
 struct Letter {
     json: String,
     is_event: bool,
+    is_words: bool,
 }
 
 impl Relay {
@@ -59,7 +64,7 @@ impl Relay {
     /// No page listens any more.
     pub fn page_gone(&mut self) {
         self.drain();
-        self.listening = false;
+        (self.listening, self.holds_words) = (false, false);
     }
 
     /// The runtime was reached, or cannot be.
@@ -95,18 +100,34 @@ impl Relay {
             self.lagged = true;
             return;
         }
-        let letter = Letter { json: json(message), is_event: event.is_some() };
+        let is_words = matches!(event, Some(Event::TurnText { .. }));
+        let letter = Letter { json: json(message), is_event: event.is_some(), is_words };
+        self.is_urgent |= !is_words;
         self.event_bytes += if letter.is_event { letter.json.len() } else { 0 };
         self.letters.push(letter);
     }
 
     /// Whether the window thread must be woken: true once for each batch.
     pub fn announce(&mut self) -> bool {
-        (self.lagged || !self.letters.is_empty()) && !std::mem::replace(&mut self.announced, true)
+        self.is_due() && !std::mem::replace(&mut self.announced, true)
     }
 
-    /// Everything that waits, as a JSON array.
+    /// The page can draw more streamed words.
+    pub fn allow_words(&mut self) {
+        self.holds_words = false;
+    }
+
+    fn is_due(&self) -> bool {
+        self.lagged || (!self.letters.is_empty() && (self.is_urgent || !self.holds_words))
+    }
+
+    /// Everything that waits, as a JSON array, unless it is only words that the page has no time for.
     pub fn take(&mut self) -> Option<String> {
+        if !self.is_due() {
+            self.announced = false;
+            return None;
+        }
+        self.holds_words |= self.letters.iter().any(|letter| letter.is_words);
         let snapshot = self.lagged.then(|| Event::Snapshot(Box::new(self.snapshot.clone())));
         let mut batch: Vec<_> = self.drain().into_iter().map(|letter| letter.json).collect();
         batch.extend(snapshot.map(|event| json(&ToPage::Frame(Frame::Event(event)))));
@@ -115,6 +136,7 @@ impl Relay {
 
     fn drain(&mut self) -> Vec<Letter> {
         (self.event_bytes, self.lagged, self.announced) = (0, false, false);
+        self.is_urgent = false;
         std::mem::take(&mut self.letters)
     }
 
@@ -163,6 +185,23 @@ mod tests {
         })));
         relay.take();
         relay
+    }
+
+    #[test]
+    fn words_wait_until_the_page_can_draw_them_or_other_mail_comes() {
+        let mut relay = streaming();
+        relay.push(&text("a"));
+        assert_eq!(batch(&mut relay), [text("a")]);
+        relay.push(&text("b"));
+        assert!(!relay.announce());
+        assert_eq!(relay.take(), None);
+        relay.allow_words();
+        assert_eq!(batch(&mut relay), [text("b")]);
+
+        relay.push(&text("c"));
+        relay.push(&ToPage::Hidden);
+        assert!(relay.announce());
+        assert_eq!(batch(&mut relay), [text("c"), ToPage::Hidden]);
     }
 
     #[test]

@@ -4,11 +4,14 @@ import "./styles/controls.css";
 import { flushSync, mount } from "svelte";
 import { windowTransport } from "./api/transport";
 import { installGuards } from "./shell/guards";
+import { PacedTransport } from "./shell/pacing";
 import Popover from "./shell/Popover.svelte";
 import { App } from "./state/app.svelte";
 
 installGuards();
-const app = new App(windowTransport);
+const transport = new PacedTransport(windowTransport);
+window.addEventListener("input", () => transport.yieldToKey());
+const app = new App(transport);
 mount(Popover, { target: document.body, props: { app } });
 flushSync();
 app.tell("ready");

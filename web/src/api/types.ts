@@ -443,7 +443,7 @@ export type Frame = { "hello": { version: string, pid: number, } } | { "reply": 
 /**
  * Sent by the page as JSON text, through `window.ipc.postMessage`.
  */
-export type FromPage = "ready" | { "request": Request } | "painted" | { "timed": { 
+export type FromPage = "ready" | { "request": Request } | "painted" | "more_words" | { "timed": { 
 /**
  * What the input did.
  */

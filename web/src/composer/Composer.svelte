@@ -115,7 +115,6 @@
     border: 1px solid var(--line);
     border-radius: 14px;
     background: var(--raised);
-    box-shadow: var(--shadow-low);
   }
   .composer:has(textarea:focus) {
     border-color: var(--line-strong);

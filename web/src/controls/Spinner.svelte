@@ -1,6 +1,11 @@
-<script lang="ts"></script>
+<!-- @component Turns only while the popover is on screen. -->
+<script lang="ts">
+  import { getApp } from "../state/context";
 
-<span class="spinner" aria-hidden="true"></span>
+  const app = getApp();
+</script>
+
+<span class={["spinner", { turning: app.showing }]} aria-hidden="true"></span>
 
 <style>
   .spinner {
@@ -11,7 +16,10 @@
     border: 1.5px solid var(--line-strong);
     border-top-color: var(--accent-text);
     border-radius: 50%;
-    animation: spin 0.9s linear infinite;
+  }
+  /* In steps, since a key would have to wait its turn among sixty frames a second. */
+  .turning {
+    animation: spin 0.9s steps(12) infinite;
   }
   @keyframes spin {
     to {

@@ -7,7 +7,7 @@
   import type { Entry } from "../state/entries";
   import type { History } from "../state/history.svelte";
   import { t } from "../text";
-  import { actionOf, neighbour, stepOf } from "./keys";
+  import { actionOf, stepOf } from "./keys";
   import Row from "./Row.svelte";
   import { changedAtStart, tail } from "./rows";
   import type { ScrollKeeper } from "./scroll.svelte";
@@ -54,8 +54,9 @@
     if (!by) return;
     event.preventDefault();
     const inSight = keeper.rowsInSight();
-    const from = focused ?? (by < 0 ? inSight.at(-1) : inSight[0])?.dataset.row;
-    const id = from && focused ? neighbour(list.entries, from, by)?.id : from;
+    const from = list.entries.findIndex(({ id }) => id === focused);
+    const nearest = inSight.at(by < 0 ? -1 : 0)?.dataset.row;
+    const id = from < 0 ? nearest : list.entries[Math.max(from + by, 0)]?.id;
     if (!id) return onleave();
     const { top = -1 } = inSight.find((it) => it.dataset.row === id)?.getBoundingClientRect() ?? {};
     const view = viewport.getBoundingClientRect();

@@ -1,5 +1,3 @@
-import type { Entry } from "../state/entries";
-
 /** The button of the focused message that `event` stands for. */
 export function actionOf(event: KeyboardEvent): HTMLElement | null {
   const { target, key, metaKey, ctrlKey, altKey, shiftKey } = event;
@@ -19,9 +17,4 @@ export function stepOf({ key, altKey, target, defaultPrevented }: KeyboardEvent)
   if (target.closest("input, select, [aria-modal], [role=menu]")) return 0;
   if (target instanceof HTMLTextAreaElement && target.value) return 0;
   return key === "ArrowDown" ? 1 : key === "ArrowUp" ? -1 : 0;
-}
-
-/** The entry `step` places from the one called `from`, if there is one. */
-export function neighbour(entries: Entry[], from: string, step: number): Entry | undefined {
-  return entries[Math.max(entries.findIndex(({ id }) => id === from) + step, 0)];
 }

@@ -40,9 +40,7 @@
   $effect(() => void (document.documentElement.lang = t.locale));
 
   $effect(() => {
-    document.documentElement.toggleAttribute("data-hidden", !app.showing);
-    if (!app.showing) return;
-    return afterPaint(() => app.tell("painted"));
+    if (app.showing) return afterPaint(() => app.painted());
   });
 
   // On each showing, each change of channel, and when a panel or the greeting has let go of the focus.

@@ -148,6 +148,12 @@ export class App {
     this.#transport.send(message);
   }
 
+  /** The first frame of a showing is drawn. Only now is the state read again, which would delay it. */
+  painted(): void {
+    this.tell("painted");
+    this.#subscribe();
+  }
+
   /** Runs a command for the person, and shows the problem if it fails. */
   async run(command: Command): Promise<boolean> {
     const { problem } = await this.client.call(command);
@@ -230,7 +236,6 @@ export class App {
     } else if (message === "shown") {
       this.showing = { since: Date.now() };
       if (!isForm(this.panel)) this.panel = null;
-      this.#subscribe();
     } else if (message === "hidden") {
       this.showing = null;
       if (!isForm(this.panel)) this.panel = null;

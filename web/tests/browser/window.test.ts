@@ -36,7 +36,7 @@ test("it starts hidden, and a showing subscribes again without redrawing a messa
   const reply = await app.replies("done").elementHandle();
   expect([app.bridge.heard[0], app.bridge.count("painted")]).toEqual(["ready", 0]);
   await app.show();
-  expect(app.bridge.commands("subscribe")).toHaveLength(2);
+  await expect.poll(() => app.bridge.commands("subscribe")).toHaveLength(2);
   await expect.poll(() => app.bridge.commands("history")).toHaveLength(2);
   await app.say("again");
   expect(await reply.evaluate((element) => element.isConnected)).toBe(true);

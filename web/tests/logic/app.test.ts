@@ -7,9 +7,11 @@ const LOST: Problem = { code: "runtime_lost", params: {}, details: "the connecti
 const REFUSED: Problem = { code: "channel_empty", params: { channel: "general" }, details: "" };
 
 describe("live state", () => {
-  test("subscribes on each connection and each showing, with ids from 1", () => {
+  test("subscribes on each connection and once each showing is drawn, with ids from 1", () => {
     const host = new Host();
     host.give("shown", "connected", "hidden", "shown");
+    expect(host.waiting).toHaveLength(1);
+    host.app.painted();
     const command = { type: "subscribe" };
     expect(host.waiting).toEqual([
       { id: 1, command },

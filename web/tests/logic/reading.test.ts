@@ -1,7 +1,9 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import type { ToPage } from "../../src/api/types";
 import { dayName, opensDay } from "../../src/conversation/days";
 import { affordable } from "../../src/markdown/colours.svelte";
 import { highlight } from "../../src/markdown/highlighter";
+import { PacedTransport } from "../../src/shell/pacing";
 import { PAGE } from "../../src/state/history.svelte";
 import { GENERAL, Host } from "./host";
 import { channel, id, message, range, turn } from "./samples";
@@ -83,6 +85,30 @@ test("the unread marker is set while hidden, outlasts being read, and goes with 
   }
   host.give("hidden");
   expect(host.app.history?.unread).toBe(null);
+});
+
+test("more words are asked for after a frame and a rest, and at once while hidden", async () => {
+  const frames: (() => void)[] = [];
+  vi.stubGlobal("requestAnimationFrame", (draw: () => void) => frames.push(draw));
+  vi.stubGlobal("cancelAnimationFrame", () => frames.pop());
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const host = new Host();
+  const send = vi.spyOn(host, "send");
+  new PacedTransport(host).listen(() => undefined);
+  const words: ToPage = { frame: { event: { turn_text: { turn: id(1), text: "a" } } } };
+  host.give(words);
+  expect(send.mock.calls).toEqual([["more_words"]]);
+
+  host.give("shown", words);
+  host.give(words);
+  expect(send).toHaveBeenCalledTimes(1);
+  frames.pop()?.();
+  await expect.poll(() => send.mock.calls, { timeout: 30_000 }).toHaveLength(2);
+
+  // That frame never comes.
+  host.give(words);
+  host.give("hidden");
+  expect([send.mock.calls.length, frames]).toEqual([3, []]);
 });
 
 test("days are local, and named in the page's language", () => {
