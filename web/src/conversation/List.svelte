@@ -3,6 +3,7 @@
   import { onMount, tick, untrack, type Snippet } from "svelte";
   import { Virtualizer } from "virtua/svelte";
   import { keepValues } from "../controls/kept.svelte";
+  import { afterPaint } from "../shell/paint";
   import { getApp } from "../state/context";
   import type { Entry } from "../state/entries";
   import type { History } from "../state/history.svelte";
@@ -12,8 +13,10 @@
   import { changedAtStart, tail } from "./rows";
   import type { ScrollKeeper } from "./scroll.svelte";
 
-  /** Pixels that are drawn beyond the view, and that a row is taken to have until it is measured. */
-  const [BUFFER, ROW] = [200, 160];
+  /** Pixels that are drawn beyond the view. */
+  const BUFFER = 200;
+  /** Pixels that a row and the view are taken to have until they are measured. */
+  const [ROW, VIEW] = [160, 450];
 
   interface Props {
     history: History;
@@ -30,6 +33,9 @@
   let viewport: HTMLElement;
   let end: HTMLElement;
   let focused = $state<string>();
+  /** Until the messages have been drawn once, only those in sight are. */
+  let isOpen = $state(false);
+  let virtualizer = $state.raw<{ getViewportSize(): number }>();
   let drawn: Entry[] = [];
   keepValues();
 
@@ -38,8 +44,13 @@
   const keepMounted = $derived.by(() => {
     const { entries } = list;
     const held = [keeper.held, focused].map((held) => entries.findIndex(({ id }) => id === held));
-    const last = keeper.following ? untrack(() => tail(entries, innerHeight || 600)) : [];
+    const height = reach();
+    const last = keeper.following ? untrack(() => tail(entries, height)) : [];
     return [...held.filter((index) => index >= 0), ...last];
+  });
+
+  $effect(() => {
+    if (history.loaded && !isOpen) return afterPaint(() => (isOpen = true));
   });
 
   onMount(() => keeper.watch(viewport, end));
@@ -48,6 +59,11 @@
     drawn = list.entries;
     untrack(() => keeper.expectChange());
   });
+
+  /** The pixels that the last rows have to fill. */
+  function reach(): number {
+    return (virtualizer?.getViewportSize() || VIEW) + (isOpen ? BUFFER : 0);
+  }
 
   async function step(event: KeyboardEvent) {
     const by = stepOf(event);
@@ -106,7 +122,8 @@
     shift={list.shift}
     getKey={({ id }: Entry) => id}
     itemSize={ROW}
-    bufferSize={BUFFER}
+    bufferSize={isOpen ? BUFFER : 0}
+    bind:this={virtualizer}
     {keepMounted}
     onresize={() => keeper.expectChange()}
   >

@@ -1,8 +1,8 @@
 import type { Part } from "../api/types";
 import type { Entry } from "../state/entries";
 
-/** Pixels that a message takes at least, and that each line of it adds. */
-const [PADDING, LINE] = [28, 18];
+/** Pixels that a message takes at least, and that each line and each paragraph of it adds. */
+const [PADDING, LINE, GAP] = [28, 20, 8];
 /** Of a longer text, this much already fills any window. */
 const MEASURED = 4_000;
 
@@ -16,11 +16,13 @@ export function tail(entries: Entry[], height: number): number[] {
   const indexes = [];
   for (let index = entries.length - 1, left = height; index >= 0 && left > 0; index--) {
     indexes.push(index);
-    left -= PADDING + LINE * (entries[index]?.parts ?? []).reduce((sum, it) => sum + lines(it), 0);
+    left -= (entries[index]?.parts ?? []).reduce((sum, part) => sum + roughHeight(part), PADDING);
   }
   return indexes;
 }
 
-function lines(part: Part): number {
-  return part.type === "text" ? (part.text.slice(0, MEASURED).match(/.{1,80}/g)?.length ?? 0) : 1;
+function roughHeight(part: Part): number {
+  if (part.type !== "text") return LINE;
+  const count = (pattern: RegExp) => part.text.slice(0, MEASURED).match(pattern)?.length ?? 0;
+  return LINE * count(/.{1,80}/g) + GAP * count(/\n\n/g);
 }

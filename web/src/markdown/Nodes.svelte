@@ -13,7 +13,9 @@
 </script>
 
 {#each nodes as node, index (index)}
-  {#if node.kind === "text"}
+  {#if node.kind === "text" && !node.text.includes("@")}
+    {node.text}
+  {:else if node.kind === "text"}
     <Mentions text={node.text} />
   {:else if node.kind === "element"}
     <svelte:element this={node.tag} dir="auto"><Nodes nodes={node.children} /></svelte:element>

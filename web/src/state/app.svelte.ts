@@ -308,7 +308,7 @@ export class App {
     }
     const changed = this.channel?.id !== this.history?.channel;
     if (changed) this.#startHistory();
-    if (changed || !this.showing) this.#markUnread();
+    if (changed || !this.showing || this.window.state.behind) this.#markUnread();
     if (wanted && this.#wantedMessage) void this.history?.reveal(this.#wantedMessage);
     return changed;
   }
