@@ -1857,7 +1857,10 @@ name: string,
 /**
  * `None` for a secret, which stays as it is.
  */
-value: string | null,  * What kind of window the page is in.
+value: string | null, };
+
+/**
+ * What kind of window the page is in.
  */
 export type WindowMode = "popover" | "pinned" | "detached";
 
