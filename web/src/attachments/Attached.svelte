@@ -29,9 +29,13 @@
     --sunken: var(--raised);
     display: flex;
     flex-wrap: wrap;
-    align-items: flex-end;
     gap: 4px;
     padding: 4px 0;
     list-style: none;
+  }
+  /* Beside a taller picture, a file would leave a ragged gap. */
+  ul :global(li:not(.isPicture)) {
+    flex-basis: 100%;
+    max-width: 100%;
   }
 </style>
