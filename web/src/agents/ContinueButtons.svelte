@@ -3,6 +3,7 @@
   import Ellipsis from "@lucide/svelte/icons/ellipsis";
   import type { HandOver } from "../state/app.svelte";
   import { getApp } from "../state/context";
+  import { taskOf } from "../tasks/place.svelte";
   import { t } from "../text";
   import { named } from "../text/names";
   import { successors } from "./status";
@@ -19,7 +20,8 @@
   }
 </script>
 
-{#if first}
+<!-- In a task, the configuration says who plays each part. -->
+{#if first && !taskOf(handOver.channel)}
   <div class="joined">
     <button
       class="button main"

@@ -3,15 +3,21 @@
   import Archive from "@lucide/svelte/icons/archive";
   import Check from "@lucide/svelte/icons/check";
   import Hash from "@lucide/svelte/icons/hash";
+  import ListChecks from "@lucide/svelte/icons/list-checks";
   import Plus from "@lucide/svelte/icons/plus";
-  import type { Channel } from "../api/types";
+  import { untrack } from "svelte";
+  import type { Channel, TaskSummary } from "../api/types";
   import Dialog from "../controls/Dialog.svelte";
   import { Highlight } from "../controls/highlight.svelte";
   import Options from "../controls/Options.svelte";
   import SearchField from "../controls/SearchField.svelte";
   import { getApp } from "../state/context";
+  import { standing } from "../tasks/facts";
+  import { isOpen } from "../tasks/place.svelte";
   import { t } from "../text";
   import { bareName, matchChannels } from "./search";
+
+  type Item = Channel | TaskSummary | "new" | "tasks";
 
   const { oncreate }: { oncreate: (name: string) => void } = $props();
   const app = getApp();
@@ -20,16 +26,30 @@
   const newName = $derived(
     found[0]?.name.toLowerCase() === bareName(query).toLowerCase() ? "" : bareName(query),
   );
-  const items = $derived<(Channel | "new")[]>([...found, "new"]);
+  const isAsked = (name: string) => name.toLowerCase().includes(query.trim().toLowerCase());
+  const tasks = $derived(
+    app.live.tasks.filter((task) => isOpen(task) && isAsked(`${task.id} ${task.title}`)).reverse(),
+  );
+  const items = $derived<Item[]>([
+    ...found,
+    ...tasks,
+    ...(app.live.tasks.length > 0 && isAsked(t.tasks.all) ? (["tasks"] as const) : []),
+    "new",
+  ]);
   const highlight = new Highlight(() => items.length);
   highlight.index = Math.max(
-    matchChannels(app.live.channels, "").findIndex(({ id }) => id === app.channelId),
+    untrack(() => items.findIndex((it) => typeof it === "object" && channelOf(it) === app.viewing)),
     0,
   );
 
-  function pick(item: Channel | "new" | undefined) {
+  function channelOf(item: Channel | TaskSummary): string {
+    return "channel" in item ? item.channel : item.name;
+  }
+
+  function pick(item: Item | undefined) {
     if (item === "new") oncreate(newName);
-    else if (item) app.open(item.name);
+    else if (item === "tasks") app.tasks.show("list");
+    else if (item) app.open(channelOf(item));
   }
 </script>
 
@@ -43,10 +63,18 @@
     onenter={() => pick(items[highlight.index])}
   />
   <Options id="channels" label={t.channels.title} {items} {highlight} onpick={pick}>
-    {#snippet children(item: Channel | "new")}
+    {#snippet children(item: Item)}
       {#if item === "new"}
         <Plus size={14} class="muted" />
         <span class="one-line">{newName ? t.channels.newNamed(newName) : t.channels.new}</span>
+      {:else if item === "tasks"}
+        <ListChecks size={14} class="muted" />
+        <span class="one-line">{t.tasks.all}</span>
+      {:else if "channel" in item}
+        {const { mark, label } = $derived(standing(item, app.live.questions))}
+        <ListChecks size={14} class="muted" />
+        <span class="name members one-line">{item.title}</span>
+        <span class={["state small", mark === "waiting" ? "waiting" : "muted"]}>{label}</span>
       {:else}
         {const Icon = $derived(item.archived ? Archive : Hash)}
         <Icon size={14} class="muted" />
@@ -61,7 +89,7 @@
           <span class="count" role="img" aria-label={t.channels.unread(item.unread)}>
             {item.unread}
           </span>
-        {:else if item.name === app.channel?.name}
+        {:else if item.name === app.viewing}
           <Check size={14} class="muted" />
         {/if}
       {/if}
@@ -78,6 +106,9 @@
   }
   .members {
     flex: 1;
+  }
+  .state {
+    flex: none;
   }
   .waiting {
     flex: none;

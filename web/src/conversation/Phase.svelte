@@ -11,7 +11,8 @@
   const phase = $derived(app.away ? ({ type: "unknown" } as const) : turn.phase);
   // Stop takes a whole chain, so it is offered here only while that ends nothing under way.
   const canCancel = $derived(
-    app.turns.every(({ chain, phase }) => chain !== turn.chain || phase.type === "queued"),
+    turn.channel === app.channelName &&
+      app.turns.every(({ chain, phase }) => chain !== turn.chain || phase.type === "queued"),
   );
 </script>
 

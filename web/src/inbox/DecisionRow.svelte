@@ -4,6 +4,7 @@
   import type { Decision } from "../api/types";
   import Output from "../parts/Output.svelte";
   import { exactly } from "../questions/exactly";
+  import { placeName } from "../tasks/place.svelte";
   import { t } from "../text";
   import { named } from "../text/names";
   import { moment } from "../text/time";
@@ -19,7 +20,7 @@
       <span class={{ "one-line": !open }}>{exactly(title)}</span>
       <span class="muted small">
         <span data-outcome={outcome}>{t.inbox.outcome[outcome]}</span>
-        {t.inbox.by[by]} · {t.inbox.place(named(agent), `#${channel}`)} · {moment(at)}
+        {t.inbox.by[by]} · {t.inbox.place(named(agent), placeName(channel))} · {moment(at)}
       </span>
     </span>
     <ChevronRight size={13} class="muted" />

@@ -1,6 +1,6 @@
 import type { Channel, Hit } from "../api/types";
 import { bareName } from "../channels/search";
-import { available, type Action } from "../shell/actions";
+import { available, taskOpeners, type Action } from "../shell/actions";
 import type { App } from "../state/app.svelte";
 
 /** One row of the palette. */
@@ -47,7 +47,11 @@ export function named(app: App, query: string): Item[] {
   const channels = sign === "@" ? [] : matching(byUse, words, ({ name }) => name);
   const agents = sign === "#" ? [] : matching(app.agentNames, words, (name) => name);
   const offered = sign ? [] : available(app).filter(({ id }) => id !== "palette");
-  const actions = matching(offered, words, ({ label }) => label);
+  const actions = matching(
+    typed && !sign ? [...offered, ...taskOpeners(app)] : offered,
+    words,
+    ({ label }) => label,
+  );
   return [
     ...channels.slice(0, most).map((channel) => ({ group: "channels" as const, channel })),
     ...agents.slice(0, most).map((agent) => ({ group: "agents" as const, agent })),

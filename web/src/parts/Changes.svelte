@@ -3,7 +3,7 @@
   import type { Diff } from "../api/types";
   import { t } from "../text";
 
-  const { diffs }: { diffs: Diff[] } = $props();
+  const { diffs }: { diffs: Pick<Diff, "added" | "removed">[] } = $props();
   const added = $derived(diffs.reduce((sum, diff) => sum + diff.added, 0));
   const removed = $derived(diffs.reduce((sum, diff) => sum + diff.removed, 0));
 </script>

@@ -15,7 +15,8 @@
     diff,
     name,
     counted = false,
-  }: { diff: Diff; name?: string; counted?: boolean } = $props();
+    headed = true,
+  }: { diff: Diff; name?: string; counted?: boolean; headed?: boolean } = $props();
   const kept = new Kept(() => name, PORTION);
   const limit = $derived(kept.value);
   const lines = $derived(diff.patch.split(/\r?\n/).filter(Boolean));
@@ -29,10 +30,12 @@
 </script>
 
 <div class="diff">
-  <p class="file">
-    <code class="selectable">{exactly(diff.path)}</code>
-    {#if counted}<Changes diffs={[diff]} />{/if}
-  </p>
+  {#if headed}
+    <p class="file">
+      <code class="selectable">{exactly(diff.path)}</code>
+      {#if counted}<Changes diffs={[diff]} />{/if}
+    </p>
+  {/if}
   <div class="lines selectable">
     {#each shown as line, index (index)}
       {const spans = $derived(coloured[index] ?? [])}

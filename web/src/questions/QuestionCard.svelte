@@ -5,6 +5,7 @@
   import LoginMethods from "../agents/LoginMethods.svelte";
   import type { Answer, Problem, Question } from "../api/types";
   import { getApp } from "../state/context";
+  import { placeName, taskOf } from "../tasks/place.svelte";
   import { t } from "../text";
   import { wording } from "../text/problems";
   import AnswerButton from "./AnswerButton.svelte";
@@ -40,10 +41,10 @@
     {#if showChannel}
       <button
         class="text-button one-line"
-        aria-label={t.question.open(channel)}
+        aria-label={taskOf(channel) ? undefined : t.question.open(channel)}
         onclick={() => app.open(channel)}
       >
-        #{channel}
+        {placeName(channel)}
       </button>
     {/if}
     {#if asks.type === "login"}

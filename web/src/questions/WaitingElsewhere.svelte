@@ -3,16 +3,22 @@
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import Avatar from "../agents/Avatar.svelte";
   import { getApp } from "../state/context";
+  import { taskOf } from "../tasks/place.svelte";
   import { t } from "../text";
 
   const app = getApp();
-  const question = $derived(app.live.questions.find(({ channel }) => channel !== app.channelName));
+  const question = $derived(app.live.questions.find(({ channel }) => channel !== app.viewing));
 </script>
 
 {#if question && !app.away}
+  {const task = $derived(taskOf(question.channel))}
   <button onclick={() => app.open(question.channel)}>
     <Avatar name={question.agent} />
-    <span class="named one-line">{t.question.elsewhere(question.agent, question.channel)}</span>
+    <span class="named one-line">
+      {task
+        ? t.tasks.elsewhere(question.agent, task)
+        : t.question.elsewhere(question.agent, question.channel)}
+    </span>
     <ChevronRight size={14} class="muted" />
   </button>
 {/if}

@@ -12,7 +12,7 @@
   const LONGEST = 1_000;
 
   const app = getApp();
-  const question = $derived(app.questions.at(-1));
+  const question = $derived(app.live.questions.findLast(({ channel }) => channel === app.viewing));
 
   function announcement({ author, parts, status }: Message): string {
     const text = words(parts);

@@ -4,6 +4,7 @@
   import InboxButton from "../inbox/InboxButton.svelte";
   import SearchButton from "../palette/SearchButton.svelte";
   import { getApp } from "../state/context";
+  import { lastName } from "../tasks/facts";
   import { t } from "../text";
   import Menu from "./LateMenu.svelte";
   import ModeButton from "./ModeButton.svelte";
@@ -11,20 +12,29 @@
   const AVATARS = 4;
 
   const app = getApp();
-  const members = $derived(app.channel?.agents ?? []);
+  const { title, detail, members } = $derived.by(() => {
+    const { place, task, cast } = app.tasks;
+    if (task) {
+      const detail = `${lastName(task.repo)} · ${task.name}`;
+      return { title: t.tasks.named(task.id), detail, members: cast };
+    }
+    if (place) return { title: t.tasks.title, detail: "", members: [] };
+    const { cwd, agents = [] } = app.channel ?? {};
+    return { title: app.channel && `# ${app.channelName}`, detail: cwd, members: agents };
+  });
   const statuses = $derived(
     members.map((name) => `${name}: ${t.agents.state[app.presence(name)]}`).join("\n"),
   );
   const unread = $derived(
-    app.live.channels.some(({ name, unread }) => unread > 0 && name !== app.channelName),
+    app.live.channels.some(({ name, unread }) => unread > 0 && name !== app.viewing),
   );
 </script>
 
 <header>
   <h1>
-    {#if app.channel}
+    {#if title}
       <button class="channel" aria-haspopup="dialog" onclick={() => (app.panel = "channels")}>
-        <span class="one-line"># {app.channelName}</span>
+        <span class="one-line">{title}</span>
         <span class="unseen">{t.header.switchChannel}</span>
         <ChevronDown size={13} strokeWidth={2.25} />
         {#if unread}
@@ -35,7 +45,7 @@
       {t.header.appName}
     {/if}
   </h1>
-  <span class="folder muted small one-line" title={app.channel?.cwd}>{app.channel?.cwd}</span>
+  <span class="folder muted small one-line" title={detail}>{detail}</span>
   {#if members.length > 0}
     <button
       class="members"

@@ -48,13 +48,15 @@
       {#if app.loaded}
         {@render opener(t.header.switchChannel, "channels")}
         {@render opener(t.channels.new, "new_channel")}
+        {@render item(t.tasks.title, () => app.tasks.show("list"))}
+        {@render item(t.tasks.new, () => app.tasks.show("new"))}
         {@render opener(t.inbox.title, "inbox")}
         {@render opener(t.agents.title, "agents")}
         {@render opener(t.prompts.title, "prompts")}
         {@render item(t.welcome.add, () => app.welcome.open())}
         <DropdownMenu.Separator class="separator" />
       {/if}
-      {#if app.channel}
+      {#if app.channel && !app.tasks.place}
         {#if !app.channel.archived && app.entries.length > 0}
           {@render item(t.channels.newTopic, newTopic)}
         {/if}

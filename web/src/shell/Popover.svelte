@@ -29,6 +29,7 @@
   let composer = $state<{ focus(): void }>();
   let conversation = $state<{ toEnd(): void }>();
   const greets = $derived(app.welcome.isShown);
+  const showsTasks = $derived(app.tasks.place !== null && !greets);
 
   $effect(() => {
     const { theme } = app.live.preferences;
@@ -59,12 +60,12 @@
   });
 
   $effect(() => {
-    if (app.channelName) app.tell({ viewing: app.channelName });
+    if (app.channelName) app.tell({ viewing: app.viewing });
   });
 
   $effect(() => {
     const isSeen = app.showing && !app.window.state.behind;
-    if (isSeen && !app.away && app.history?.loaded && app.channel?.unread) {
+    if (isSeen && !app.away && !showsTasks && app.history?.loaded && app.channel?.unread) {
       void app.client.call({ type: "mark_read", channel: app.channel.name });
     }
   });
@@ -77,7 +78,8 @@
     if (action) action.run();
     else if (event.key !== "Escape") return;
     else if (app.panel) app.panel = null;
-    else if (!app.welcome.back() && app.window.mode !== "detached") app.tell("hide");
+    else if (!app.welcome.back() && !app.tasks.back() && app.window.mode !== "detached")
+      app.tell("hide");
     event.preventDefault();
   }
 </script>
@@ -91,6 +93,8 @@
     <Banners />
     {#if greets}
       <Welcome />
+    {:else if showsTasks}
+      {#await import("../tasks/Tasks.svelte") then { default: Tasks }}<Tasks />{/await}
     {:else if app.history}
       {#key app.history}
         <Conversation
@@ -102,16 +106,18 @@
     {:else}
       <Placeholder />
     {/if}
-    <div class="foot">
-      {#if !app.panel || app.panel === "menu"}<Failure />{/if}
-      <Queue />
-      {#if !greets && app.welcome.lacksAgents}<NoAgents />{/if}
-      {#if !greets && app.channel?.archived}
-        <Archived />
-      {:else if !app.welcome.standsAlone}
-        <Composer bind:this={composer} onsend={() => conversation?.toEnd()} />
-      {/if}
-    </div>
+    {#if !showsTasks}
+      <div class="foot">
+        {#if !app.panel || app.panel === "menu"}<Failure />{/if}
+        <Queue />
+        {#if !greets && app.welcome.lacksAgents}<NoAgents />{/if}
+        {#if !greets && app.channel?.archived}
+          <Archived />
+        {:else if !app.welcome.standsAlone}
+          <Composer bind:this={composer} onsend={() => conversation?.toEnd()} />
+        {/if}
+      </div>
+    {/if}
     <Announcer />
   </main>
 </div>

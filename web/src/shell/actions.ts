@@ -7,6 +7,8 @@ import FilePen from "@lucide/svelte/icons/file-pen";
 import Hash from "@lucide/svelte/icons/hash";
 import Inbox from "@lucide/svelte/icons/inbox";
 import Keyboard from "@lucide/svelte/icons/keyboard";
+import ListChecks from "@lucide/svelte/icons/list-checks";
+import ListPlus from "@lucide/svelte/icons/list-plus";
 import MessageSquarePlus from "@lucide/svelte/icons/message-square-plus";
 import Paperclip from "@lucide/svelte/icons/paperclip";
 import Pin from "@lucide/svelte/icons/pin";
@@ -44,7 +46,7 @@ export function actions(app: App): Action[] {
   const opens = (panel: Panel & string, label: string, icon: LucideIcon, when = true) =>
     does(panel, label, icon, () => (app.panel = app.panel === panel ? null : panel), when);
 
-  const inChannel = app.channel !== undefined;
+  const inChannel = app.channel !== undefined && !app.tasks.place;
   const isWritable = app.channel?.archived === false;
   const chains = [...new Set(app.turns.map(({ chain }) => chain))];
   const stop = () => void app.run({ type: "stop", chains });
@@ -59,6 +61,8 @@ export function actions(app: App): Action[] {
     does("new_topic", t.channels.newTopic, MessageSquarePlus, newTopic, isWritable),
     does("attach", t.writing.attach, Paperclip, () => app.tell("pick_attachments"), isWritable),
     opens("prompts", t.prompts.title, Bookmark),
+    does("tasks", t.tasks.title, ListChecks, () => app.tasks.show("list")),
+    does("new_task", t.tasks.new, ListPlus, () => app.tasks.show("new")),
     opens("inbox", t.inbox.title, Inbox),
     opens("channels", t.header.switchChannel, Hash),
     opens("members", t.channels.chooseMembers, Users, inChannel),
@@ -78,6 +82,17 @@ export function actions(app: App): Action[] {
     ),
     does("logs", t.action.openLogs, ScrollText, () => app.tell("open_logs")),
   ];
+}
+
+/** One for each task, the newest first. They are offered only once something is typed. */
+export function taskOpeners({ live, tasks }: App): Action[] {
+  return live.tasks.toReversed().map(({ id, title }) => ({
+    id: `task ${id}`,
+    label: `${t.tasks.named(id)} · ${title}`,
+    icon: ListChecks,
+    run: () => tasks.open(id),
+    when: true,
+  }));
 }
 
 /** Those that can be done now. */

@@ -2,6 +2,7 @@ import { presence, type Presence } from "../agents/status";
 import { Client } from "../api/client";
 import type { Transport } from "../api/transport";
 import type {
+  AttachmentSource,
   Command,
   Event,
   Frame,
@@ -15,6 +16,7 @@ import { Transfers } from "../data/transfers.svelte";
 import { isForm, type Place } from "../settings/place";
 import { attachmentsIn, Unsent } from "../attachments/unsent.svelte";
 import { Prompts } from "../prompts/prompts.svelte";
+import { taskOf, TaskPlace } from "../tasks/place.svelte";
 import { Welcome } from "../welcome/welcome.svelte";
 import { MessageActions } from "./actions.svelte";
 import { Drafts, NO_CHANNEL } from "./drafts.svelte";
@@ -70,6 +72,7 @@ export class App {
   readonly actions: MessageActions = new MessageActions(this);
   readonly welcome: Welcome = new Welcome(this);
   readonly transfers: Transfers = new Transfers(this);
+  readonly tasks: TaskPlace = new TaskPlace(this);
   readonly live = $state(emptySnapshot());
   /** Whether a snapshot has arrived yet. */
   loaded = $state(false);
@@ -94,8 +97,8 @@ export class App {
   #wanted: string | null = null;
   /** The message to reveal in it. */
   #wantedMessage: MessageId | null = null;
-  /** The id of the channel that the folder picker is open for. */
-  #pickingFor = NO_CHANNEL;
+  /** Gets the folder from the picker that is open. */
+  #onFolder: ((folder: string) => void) | undefined;
   /** The problems that the person has put away, as JSON. */
   #dismissed = $state.raw<string[]>([]);
 
@@ -109,6 +112,10 @@ export class App {
   readonly channelId = $derived(this.channel?.id ?? NO_CHANNEL);
   /** The open channel's name, and empty before there is one. */
   readonly channelName = $derived(this.channel?.name ?? "");
+  /** The channel on screen, which among the tasks is a task's own or none. */
+  readonly viewing = $derived.by(() =>
+    this.tasks.place ? (this.tasks.task?.channel ?? "") : this.channelName,
+  );
   /** The open channel's unfinished replies. */
   readonly turns = $derived(this.live.turns.filter(({ channel }) => channel === this.channelName));
   /** The open channel's questions. */
@@ -169,10 +176,10 @@ export class App {
 
   /** Opens the channel `name` at the message `id`, however old, and marks it. */
   reveal(name: string, id: MessageId | null): void {
+    const task = taskOf(name);
+    this.tasks.show(task ? { id: task, page: "overview" } : null);
+    if (task) return;
     [this.#wanted, this.#wantedMessage] = [name, id];
-    this.panel = null;
-    this.failure = null;
-    this.welcome.close();
     this.#followChannel();
   }
 
@@ -203,7 +210,16 @@ export class App {
 
   /** Lets the person choose the open channel's folder in the system's picker. */
   pickFolder(): void {
-    this.#pickingFor = this.channelId;
+    const id = this.channelId;
+    this.chooseFolder((folder) => {
+      const channel = this.#nameOf(id);
+      if (channel) void this.run({ type: "set_folder", channel, folder });
+    });
+  }
+
+  /** Opens the system's folder picker. `use` is not called if the person cancels. */
+  chooseFolder(use: (folder: string) => void): void {
+    this.#onFolder = use;
     this.tell("pick_folder");
   }
 
@@ -243,7 +259,7 @@ export class App {
     } else if ("frame" in message) this.#receiveFrame(message.frame);
     else if ("failed" in message) this.failure = message.failed;
     else if ("languages" in message) this.systemLanguages = message.languages;
-    else if ("attach" in message) this.unsent.add(message.attach);
+    else if ("attach" in message) this.#takeFiles(message.attach);
     else if ("dragging" in message) this.window.hasDrag = message.dragging;
     else if ("window" in message) this.window.state = message.window;
     else if ("open_channel" in message) this.open(message.open_channel);
@@ -255,9 +271,13 @@ export class App {
     }
   }
 
+  #takeFiles(sources: AttachmentSource[]): void {
+    if (this.tasks.place) this.tasks.receive(sources);
+    else this.unsent.add(sources);
+  }
+
   #setFolder(folder: string | null): void {
-    const channel = this.#nameOf(this.#pickingFor);
-    if (folder !== null && channel) void this.run({ type: "set_folder", channel, folder });
+    if (folder !== null) this.#onFolder?.(folder);
   }
 
   #subscribe(): void {

@@ -48,8 +48,8 @@ export class Welcome {
 
   /** Unasked, it never covers a conversation. */
   get isShown(): boolean {
-    const { live, history, entries } = this.#app;
-    const isBlank = (history?.loaded ?? true) && entries.length === 0;
+    const { live, history, entries, tasks } = this.#app;
+    const isBlank = (history?.loaded ?? true) && entries.length === 0 && !tasks.place;
     return this.asked || (isBlank && (live.setup.first_run || this.lacksAgents));
   }
 

@@ -8,5 +8,6 @@ export * from "./questions";
 export * from "./reading";
 export * from "./settings";
 export * from "./shell";
+export * from "./tasks";
 export * from "./welcome";
 export * from "./writing";

@@ -1,0 +1,76 @@
+<!-- @component What the person approves: the spec, the branch, and the commands that will run. -->
+<script lang="ts">
+  import type { TaskDetail } from "../api/types";
+  import Select from "../controls/Select.svelte";
+  import { getApp } from "../state/context";
+  import { t } from "../text";
+  import Commands from "./Commands.svelte";
+  import Prose from "./Prose.svelte";
+  import { ask, type Actor } from "./requests.svelte";
+  import Row from "./Row.svelte";
+  import Section from "./Section.svelte";
+  import { Unsent } from "./unsent.svelte";
+
+  const { task, actor }: { task: TaskDetail; actor: Actor } = $props();
+  const app = getApp();
+  const { id, repo } = $derived(task);
+  const edit = new Unsent(() => `${task.trace_id}:spec`);
+  let branches = $state.raw<string[]>([]);
+  const choices = $derived(
+    [...new Set([task.target, ...branches])].map((name) => ({ name, value: name })),
+  );
+  /** The title is above already. */
+  const body = $derived.by(() => {
+    const [first = "", ...rest] = task.spec.trimStart().split("\n");
+    const isTitle = first.replace(/^#+/, "").trim() === task.title && rest.join("").trim() !== "";
+    return isTitle ? rest.join("\n") : task.spec;
+  });
+
+  $effect(() => {
+    // Without the list, the branch that is chosen already is the only choice.
+    void ask(app, { type: "branches", repo }, "branches").then(({ value }) => {
+      branches = value?.branches ?? [];
+    });
+  });
+
+  async function onchange({ currentTarget: select }: { currentTarget: HTMLSelectElement }) {
+    await actor.act({ type: "set_target", id, target: select.value });
+    select.value = task.target;
+  }
+</script>
+
+{#if task.busy}
+  <Section title={t.tasks.spec}>
+    <Row mark="running" onopen={() => app.tasks.open(id, "planner")}>{t.tasks.draftingSpec}</Row>
+  </Section>
+{:else}
+  <section aria-label={t.tasks.spec}>
+    <div class="head small">
+      <h3 class="muted">{t.tasks.spec}</h3>
+      <button class="text-button" onclick={() => app.tasks.open(id, "spec")}>
+        {edit.text ? t.tasks.resumeEdit : t.tasks.edit}
+      </button>
+    </div>
+    <div class="rows spec"><Prose text={body} /></div>
+  </section>
+{/if}
+<div>
+  <label class="head muted small" for="task-target">{t.tasks.target}</label>
+  <Select id="task-target" {choices} value={task.target} disabled={actor.isBlocked} {onchange} />
+</div>
+<Commands {task} />
+
+<style>
+  .head {
+    display: flex;
+    justify-content: space-between;
+    margin-bottom: 4px;
+  }
+  h3,
+  label {
+    font-weight: 500;
+  }
+  .spec {
+    padding: 8px 12px;
+  }
+</style>
