@@ -328,6 +328,7 @@ export class App {
     }
     const changed = this.channel?.id !== this.history?.channel;
     if (changed) this.#startHistory();
+    else this.history?.followName();
     if (changed || !this.showing || this.window.state.behind) this.#markUnread();
     if (wanted && this.#wantedMessage) void this.history?.reveal(this.#wantedMessage);
     return changed;

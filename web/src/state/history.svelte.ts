@@ -71,6 +71,14 @@ export class History {
     return !this.next || id < this.next;
   }
 
+  /** Gives the messages held their channel's present name, which is what acting on one sends. */
+  followName(): void {
+    const channel = this.#name();
+    const renamed = (held: Message[]) =>
+      held.every((it) => it.channel === channel) ? held : held.map((it) => ({ ...it, channel }));
+    [this.messages, this.#latest] = [renamed(this.messages), renamed(this.#latest)];
+  }
+
   /** Takes in a message that was just stored. */
   add(message: Message): void {
     if (this.next) this.#latest = inOrder(this.#latest, [message]).slice(-PAGE);
