@@ -40,12 +40,12 @@ impl Prompted {
             cost.amount = budget::increase(charged, cost.amount);
             budget::spend(store, agent, cost, write)?;
         }
-        // A task's session is never used again.
+        write.session(channel, agent, &record);
+        self.session.confirm();
+        // What was chosen for one step of a task is not for the next.
         if order.job.is_some() {
             return Ok(());
         }
-        write.session(channel, agent, &record);
-        self.session.confirm();
 
         let mut choices = store.choices(channel, agent)?;
         self.session.remember(&mut choices);

@@ -109,12 +109,13 @@ fn walk(task: &mut Task, dice: &mut Dice, limits: &Limits) -> Vec<TaskState> {
         }
         states.push(task.state());
     }
+    let checkpoint = serde_json::to_string(task).unwrap();
+    assert_eq!(serde_json::from_str::<Task>(&checkpoint).unwrap(), *task);
     states
 }
 
 fn check_state(task: &Task, limits: &Limits) {
     let steps = task.steps();
-    assert_eq!(serde_json::from_str::<Task>(&serde_json::to_string(task).unwrap()).unwrap(), *task);
     assert_eq!(steps.is_empty(), !task.is_working() && task.errand.is_none(), "stuck: {task:?}");
     let needs_no_approval = |step: &Step| matches!(step, Step::Draft | Step::Errand(Errand::Sweep));
     assert!(task.is_approved || steps.iter().all(needs_no_approval), "{task:?}");

@@ -50,6 +50,9 @@
           {#if present > 0}<p class="muted small">{t.data.present(present)}</p>{/if}
           {#if expired > 0}<p class="muted small">{t.data.expired(expired)}</p>{/if}
           {#if unknown > 0}<p class="muted small">{t.data.unknown(unknown)}</p>{/if}
+          {#if ending.imported.tasks_left_out > 0}
+            <p class="muted small">{t.data.tasksLeftOut(ending.imported.tasks_left_out)}</p>
+          {/if}
           {#if untrusted > 0}
             <p class="muted small">{t.data.untrusted(untrusted)}</p>
             <button class="text-button small" onclick={() => (trusting = ending.file)}>

@@ -57,12 +57,14 @@ export const data = {
   expired: (count: number) =>
     `${counted(count, "message is", "messages are")} older than you keep.`,
   unknown: (count: number) => `${counted(count, "line needs", "lines need")} a newer version.`,
+  tasksLeftOut: (count: number) =>
+    `${counted(count, "task was", "tasks were")} left out: the number is taken here.`,
   untrusted: (count: number) =>
-    `${counted(count, "rule or agent option was", "rules and agent options were")} left out.`,
+    `${counted(count, "rule, agent option or task was", "rules, agent options and tasks were")} left out.`,
   askTrust: "Import those too…",
   confirmTrust: "Trust this file?",
   trustMeans:
-    "Its rules and options can let agents run commands and change files without asking. Trust it only if you exported it yourself.",
+    "Its rules, options and tasks can let agents run commands and change files without asking. Trust it only if you exported it yourself.",
   trust: "Trust",
   adopt: "Adopt them",
   decline: "No, leave them",

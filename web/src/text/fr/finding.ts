@@ -62,12 +62,14 @@ export const data: Texts["data"] = {
     `${counted(count, "message dépasse", "messages dépassent")} la durée de conservation.`,
   unknown: (count) =>
     `${counted(count, "ligne demande", "lignes demandent")} une version plus récente.`,
+  tasksLeftOut: (count) =>
+    `${counted(count, "tâche a été écartée", "tâches ont été écartées")}, car le numéro est déjà pris.`,
   untrusted: (count) =>
-    `${counted(count, "règle ou option d’agent a été écartée", "règles et options d’agent ont été écartées")}.`,
+    `${counted(count, "règle, option d’agent ou tâche a été écartée", "règles, options d’agent et tâches ont été écartées")}.`,
   askTrust: "Les importer aussi…",
   confirmTrust: "Faire confiance à ce fichier ?",
   trustMeans:
-    "Ses règles et options peuvent laisser les agents lancer des commandes et modifier des fichiers sans demander. N’acceptez que si vous l’avez exporté vous-même.",
+    "Ses règles, options et tâches peuvent laisser les agents lancer des commandes et modifier des fichiers sans demander. N’acceptez que si vous l’avez exporté vous-même.",
   trust: "Faire confiance",
   adopt: "Les reprendre",
   decline: "Non, les laisser",
