@@ -1,13 +1,13 @@
-//! Which questions and replies call for a system notification. No platform is known here.
+//! Which questions, replies and tasks call for a system notification. No platform is known here.
 //!
 //! A channel has one notification at most, so that an agent with twenty questions does not fill the screen.
 
-use sidekicks::api::{Message, MessageStatus, Question, label_with};
+use sidekicks::api::{Code, Message, MessageStatus, Question, TaskState, TaskSummary, label_with};
 
 /// No system shows more of a notification than this.
 const MAX_BODY_CHARS: usize = 200;
 
-/// What a notification says about one question or reply.
+/// What a notification says about one question, reply or task.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Notice {
     /// The id of that.
@@ -45,6 +45,23 @@ impl Notice {
         let key = if is_done { "notification.reply" } else { "notification.failed" };
         let heading = label_with(key, &[("agent", author), ("channel", channel)]);
         Self::new(id.0.to_string(), channel, &heading, reply.text().trim())
+    }
+
+    /// The notice of a task that is ready or has stopped, unless the person stopped it.
+    pub fn of_task(task: &TaskSummary) -> Option<Self> {
+        let TaskSummary { id, channel, title, state, reason, qa_rounds, .. } = task;
+        let is_their_doing = reason.as_ref().is_some_and(|reason| {
+            matches!(reason.code, Code::TaskPaused | Code::TaskPausedByFile | Code::TaskInterrupted)
+        });
+        let key = match state {
+            TaskState::Ready => "notification.task_ready",
+            TaskState::NeedsHuman | TaskState::Paused if !is_their_doing => {
+                "notification.task_needs_you"
+            }
+            _ => return None,
+        };
+        let subject = format!("{channel} {key} {qa_rounds}");
+        Some(Self::new(subject, channel, &label_with(key, &[("task", id)]), title))
     }
 
     fn new(subject: String, channel: &str, title: &str, words: &str) -> Self {
@@ -105,6 +122,22 @@ mod tests {
         assert_eq!(steps(&[], &all, Some("shop")), [post(2)]);
         assert_eq!(steps(&all, &all, None), []);
         assert_eq!(steps(&all, &all[..1], None), [Step::Withdraw("general".into())]);
+    }
+
+    #[test]
+    fn a_task_is_announced_when_it_is_ready_or_stopped_by_itself() {
+        let title = |state: &str, code: Option<Code>| {
+            let task = serde_json::json!({
+                "id": "003", "name": "greet", "title": "Greet", "repo": "~", "channel": "task/003",
+                "state": state, "stage": "qa", "reason": code.map(sidekicks::api::Problem::new),
+                "busy": false, "qa_rounds": 1, "created": jiff::Timestamp::UNIX_EPOCH, "revision": 1,
+            });
+            Notice::of_task(&serde_json::from_value(task).unwrap()).map(|notice| notice.title)
+        };
+        assert_eq!(title("ready", None).unwrap(), "Task 003 is ready to merge");
+        assert_eq!(title("needs_human", Some(Code::TaskNoProgress)).unwrap(), "Task 003 needs you");
+        assert_eq!(title("paused", Some(Code::AgentQuota)).unwrap(), "Task 003 needs you");
+        assert_eq!((title("paused", Some(Code::TaskPaused)), title("qa", None)), (None, None));
     }
 
     #[test]

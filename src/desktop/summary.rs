@@ -23,9 +23,9 @@ pub enum IconState {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Summary {
     pub icon: IconState,
-    /// Whether quitting would cut a reply short.
+    /// Whether quitting would cut a reply or a task short.
     pub turns_running: bool,
-    /// Those of unread replies, and then one for each open question, oldest first.
+    /// Those of unread replies and of tasks, and then one for each open question, oldest first.
     pub notices: Vec<Notice>,
     pub preferences: Preferences,
 }
@@ -33,11 +33,15 @@ pub struct Summary {
 impl Summary {
     /// Sums up `snapshot`.
     pub fn of(snapshot: &Snapshot, replies: &Replies) -> Self {
-        let turns_running = !snapshot.turns.is_empty();
+        let turns_running =
+            !snapshot.turns.is_empty() || snapshot.tasks.iter().any(|task| task.busy);
         let unread = snapshot.channels.iter().any(|channel| channel.unread > 0);
         let icon = IconState::of(!snapshot.questions.is_empty(), turns_running, unread);
-        let notices =
-            replies.notices(snapshot).chain(snapshot.questions.iter().map(Notice::of)).collect();
+        let notices = replies
+            .notices(snapshot)
+            .chain(snapshot.tasks.iter().filter_map(Notice::of_task))
+            .chain(snapshot.questions.iter().map(Notice::of))
+            .collect();
         Self { icon, turns_running, notices, preferences: snapshot.preferences.clone() }
     }
 }

@@ -7,5 +7,5 @@ mod phases;
 mod real;
 mod review;
 mod rounds;
-mod shop;
+pub mod shop;
 mod steering;

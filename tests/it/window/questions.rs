@@ -3,9 +3,11 @@
 use sidekicks::api::{Command, NewMessage, Reply, Status};
 
 use super::app::App;
+use super::desk::Desk;
 use super::menu::await_dialog;
 use super::notifications::Notifications;
 use crate::sandbox::{ALICE, eventually, wait_for};
+use crate::tasks::shop::Shop;
 
 const TWO_CHANNELS: &str = "agents: { alice: { command: AGENT } }
 channels: { general: { agents: [alice] }, shop: { agents: [alice] } }";
@@ -79,4 +81,16 @@ fn a_folder_is_picked_while_the_popover_stays() {
     eventually("the channel has the folder", || {
         status(&app).channels[0].cwd.as_deref() == Some("~")
     });
+}
+
+#[test]
+fn a_task_that_is_ready_is_a_notification_until_it_is_merged() {
+    let mut app = App::prepare(Shop::new("").0, Desk::start(1));
+    app.panel.host();
+    app.launch();
+    let notifications = Notifications::serve(&app.desk);
+    app.sandbox.ok(&["task", "new", "--repo", "my shop", "--spec", "spec.md", "--approve"]);
+    notifications.await_shown(&[("Task 001 is ready to merge", "Add a greeting")]);
+    app.sandbox.ok(&["task", "merge", "001"]);
+    notifications.await_shown(&[]);
 }
