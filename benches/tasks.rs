@@ -43,6 +43,10 @@ fn main() -> ExitCode {
 
 /// From `task new` to `ready`, so with the worktree, git, the checkpoints and the agents' own starts and scripts.
 fn per_step(shop: &Shop) -> f64 {
+    // The scripts count their turns there, more slowly with each.
+    std::fs::remove_dir_all(shop.path("turns"))
+        .and_then(|()| std::fs::create_dir(shop.path("turns")))
+        .unwrap();
     let began = Instant::now();
     let id = shop.start();
     assert_eq!(shop.ok(&["task", "wait", &id]), "ready\n");

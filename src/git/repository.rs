@@ -38,7 +38,14 @@ impl Git {
         let root = ask("--show-toplevel").output().await?.or(about(Code::GitNotRepository))?.path();
         let common = ask("--git-common-dir").run().await?.path();
         let repository = Repository { git: self.clone(), root, common };
-        if repository.call().args(["rev-list", "-n1", "--all"]).text().await?.is_empty() {
+        // Without the first option, git fails on the HEAD of a worktree that is still being made.
+        if repository
+            .call()
+            .args(["rev-list", "--single-worktree", "-n1", "--all"])
+            .text()
+            .await?
+            .is_empty()
+        {
             return Err(about(Code::GitNoCommits));
         }
         Ok(repository)

@@ -27,7 +27,7 @@ use crate::api::{
 };
 use crate::config::Config;
 use crate::events::Hub;
-use crate::git::Git;
+use crate::git::{Git, Repository};
 use crate::paths::Paths;
 use crate::process::Keeper;
 use crate::shell_path::ShellEnvironment;
@@ -56,6 +56,7 @@ pub struct Services {
 struct Workshop {
     services: Services,
     git: Git,
+    repositories: Mutex<BTreeMap<PathBuf, Repository>>,
     config: Mutex<Arc<Config>>,
     watch: Watch,
 }
@@ -72,8 +73,13 @@ impl Tasks {
     /// Reads the stored tasks. Those that were at work are paused.
     pub fn open(services: Services) -> Result<Arc<Self>, Problem> {
         let git = Git::new(services.shell.clone(), services.keeper.clone());
-        let workshop =
-            Workshop { services, git, config: Mutex::default(), watch: Watch::default() };
+        let workshop = Workshop {
+            services,
+            git,
+            repositories: Mutex::default(),
+            config: Mutex::default(),
+            watch: Watch::default(),
+        };
         let tasks = Self {
             workshop: Arc::new(workshop),
             handles: Mutex::default(),
@@ -229,6 +235,17 @@ impl Workshop {
             max_time: tasks.max_time,
             max_cost: tasks.max_cost,
         }
+    }
+
+    /// A task's repository. Finding it takes three runs of git, which each step can do without.
+    async fn repository(&self, task: &Task) -> Result<Repository, Problem> {
+        let known = lock(&self.repositories).get(&task.repo).cloned();
+        if let Some(known) = known.filter(|_| task.repo.join(".git").exists()) {
+            return Ok(known);
+        }
+        let found = self.git.discover(&task.repo).await?;
+        lock(&self.repositories).insert(task.repo.clone(), found.clone());
+        Ok(found)
     }
 
     /// The folder of the worktree with this name.

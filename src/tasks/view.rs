@@ -151,7 +151,7 @@ fn criteria(task: &Task) -> Vec<TaskCriterion> {
 }
 
 pub async fn patch(workshop: &Workshop, task: &Task) -> Result<String, Problem> {
-    let repository = workshop.git.discover(&task.repo).await?;
+    let repository = workshop.repository(task).await?;
     match ends(&repository, task).await? {
         Some((from, to)) => repository.diff(&from, &to).await,
         None => Ok(String::new()),
@@ -159,7 +159,7 @@ pub async fn patch(workshop: &Workshop, task: &Task) -> Result<String, Problem> 
 }
 
 pub async fn diff(workshop: &Workshop, task: &Task) -> Result<TaskDiff, Problem> {
-    let repository = workshop.git.discover(&task.repo).await?;
+    let repository = workshop.repository(task).await?;
     let Some((from, to)) = ends(&repository, task).await? else { return Ok(TaskDiff::default()) };
     let (mut files, mut bytes) = (Vec::new(), 0);
     for file in repository.changes(&from, &to).await? {

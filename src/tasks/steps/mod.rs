@@ -43,8 +43,7 @@ type Ended = Result<Outcome, Setback>;
 
 impl Context {
     pub async fn run(self) -> Ended {
-        let work =
-            Work { repository: self.workshop.git.discover(&self.task.repo).await?, context: self };
+        let work = Work { repository: self.workshop.repository(&self.task).await?, context: self };
         match work.context.step {
             Step::Draft => work.draft().await,
             Step::Plan => work.plan().await,

@@ -130,6 +130,17 @@ fn tasks_queue_for_the_only_place_without_deadlock() {
 }
 
 #[test]
+fn a_worktree_that_git_is_still_making_is_in_no_other_tasks_way() {
+    let shop = Shop::new("");
+    shop.git(&["worktree", "add", "-q", "--detach", "../half"]);
+    // What git first writes there.
+    shop.write("my shop/.git/worktrees/half/HEAD", &format!("{}\n", "0".repeat(40)));
+    let id = shop.start();
+    shop.settle(&id, "ready");
+    shop.ok(&["task", "merge", &id]);
+}
+
+#[test]
 fn tasks_leave_a_place_for_chat() {
     let shop = Shop::new("limits: { max_agents: 2 }\n");
     shop.role("coder", &format!("{CODE}; hold"));
