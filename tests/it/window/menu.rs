@@ -56,6 +56,23 @@ fn it_opens_the_popover_the_logs_and_a_text_editor() {
 }
 
 #[test]
+fn it_speaks_the_system_s_language_until_another_is_chosen() {
+    let mut sandbox = Sandbox::new(ALICE);
+    sandbox.set_env("LANGUAGE", "de:fr_CA");
+    let mut app = App::prepare(sandbox, Desk::start(1));
+    app.launch();
+    let await_items = |items: [&str; 3]| {
+        eventually(&format!("the menu has {items:?}"), || {
+            let menu = app.panel.menu(app.pid());
+            items.iter().all(|label| menu.iter().any(|item| item.label == *label))
+        });
+    };
+    await_items(["Ouvrir", "Changer de configuration", "Quitter"]);
+    app.sandbox.write_config(&format!("{ALICE}\npreferences: {{ language: ko }}"));
+    await_items(["열기", "구성 전환", "로그인 시 시작"]);
+}
+
+#[test]
 fn start_at_login_is_ticked_only_while_it_is_true_and_a_failure_is_shown() {
     let app = App::start(ALICE);
     let folder = app.sandbox.path("home/.config/autostart");
