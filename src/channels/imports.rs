@@ -34,8 +34,11 @@ impl Channels {
             let namesake =
                 by_name.get(&name_key(&record.name)).copied().filter(|_| !record.deleted);
             let old = namesake.or_else(|| {
-                let key = name_key(&record.declared.as_ref().filter(|_| restores)?.name);
-                let index = unnamed.iter().position(|it| declared::stems_from(it, &key))?;
+                let is_in_play = |it: &ChannelRecord| restores || !it.deleted;
+                let key = name_key(&record.declared.as_ref().filter(|_| is_in_play(record))?.name);
+                let index = unnamed
+                    .iter()
+                    .position(|it| is_in_play(it) && declared::stems_from(it, &key))?;
                 Some(unnamed.swap_remove(index))
             });
             let (id, is_written) = match old {

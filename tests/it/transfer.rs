@@ -30,6 +30,16 @@ impl Sandbox {
 }
 
 #[test]
+fn a_backup_adds_nothing_to_a_channel_that_was_renamed_since() {
+    let sandbox = Sandbox::new(SHOP);
+    sandbox.import(line("shop", "Oysters", "2020-01-01T00:00:00Z"));
+    let backup = sandbox.ok(&["export"]);
+    sandbox.ok(&["channel", "rename", "shop", "store"]);
+    assert_eq!(sandbox.import(backup), "Added 0 messages; 1 already there.\n");
+    assert!(sandbox.listed("channels", "shop").is_null());
+}
+
+#[test]
 fn a_full_export_comes_back_the_same_in_a_new_home() {
     let mut old = Sandbox::new(SHOP);
     old.write("menu.txt", "Oysters");

@@ -18,7 +18,7 @@
 
 <span class="phase muted small" data-phase={phase.type}>
   {#if phase.type === "silent"}
-    {t.conversation.silentSince(moment(phase.since, app.showing?.since))}
+    {t.conversation.silentSince(moment(phase.since, app.today))}
   {:else}
     {t.conversation.phase[phase.type]}
   {/if}

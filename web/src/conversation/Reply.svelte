@@ -22,7 +22,7 @@
   {#if isTurn(entry)}
     <Phase turn={entry} />
   {:else}
-    <time class="muted small" datetime={entry.at}>{moment(entry.at, app.showing?.since)}</time>
+    <time class="muted small" datetime={entry.at}>{moment(entry.at, app.today)}</time>
     {#if entry.usage}
       <span class="usage muted small one-line" title={contextTokens(entry.usage)}>
         {#if entry.usage.cost?.amount}{money(entry.usage.cost)}{/if}

@@ -16,7 +16,6 @@
 
   const { entry, previous, history }: Props = $props();
   const app = getApp();
-  const now = $derived(app.showing?.since ?? Date.now());
   const isCut = $derived(!previous && history.more);
   // The unread marker is mark enough.
   const isRevealed = $derived(history.revealed?.id === entry.id && history.unread !== entry.id);
@@ -31,8 +30,8 @@
     {#if !history.problem && !app.away}
       <p class="older muted small" data-unanchored><Spinner />{t.conversation.loadingOlder}</p>
     {/if}
-  {:else if opensDay(entry, previous, now)}
-    <p class="line muted small" data-day data-unanchored>{dayName(entry.at, now, t.locale)}</p>
+  {:else if opensDay(entry, previous, app.today)}
+    <p class="line muted small" data-day data-unanchored>{dayName(entry.at, app.today, t.locale)}</p>
   {/if}
   {#if isUnread}<p class="line unread small" data-unanchored>{t.reading.unread}</p>{/if}
   <div class="entry" aria-current={isRevealed || undefined}><Entry {entry} /></div>

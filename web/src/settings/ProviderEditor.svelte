@@ -68,7 +68,10 @@
   }
 
   function rebase() {
-    editing.opened = settings.file?.providers.find(({ name }) => name === editing.form.name);
+    const now = settings.file?.providers.find(({ name }) => name === editing.form.name);
+    // An address that the person left alone is not one of their changes.
+    if (now && editing.form.address === opened?.base_url) editing.form.address = now.base_url;
+    editing.opened = now;
   }
 
   function discard(then: "leave" | "reopen") {

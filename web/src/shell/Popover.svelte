@@ -44,6 +44,15 @@
     if (app.showing) return afterPaint(() => app.painted());
   });
 
+  // A pinned or detached window stays on screen past midnight.
+  $effect(() => {
+    if (!app.showing) return;
+    const midnight = new Date(app.today).setHours(24, 0, 0, 0);
+    const turnDay = () => (app.today = Math.max(Date.now(), midnight));
+    const timer = setTimeout(turnDay, midnight - Date.now());
+    return () => clearTimeout(timer);
+  });
+
   // On each showing, each change of channel, and when a panel or the greeting has let go of the focus.
   $effect(() => {
     if (!app.showing || app.panel) return;

@@ -79,7 +79,9 @@ export class App {
   /** Why the runtime cannot be reached. While it is set, `live` may be out of date. */
   away = $state.raw<Problem | null>(null);
   /** Set while the popover is on screen. Each showing makes a new object. */
-  showing = $state.raw<{ since: number } | null>(null);
+  showing = $state.raw<object | null>(null);
+  /** A moment of the present day, from which dates are worded. */
+  today = $state(Date.now());
   /** In the person's order, as the window reports them. */
   systemLanguages = $state.raw<readonly string[]>([]);
   /** Why the person's last action failed. */
@@ -188,17 +190,16 @@ export class App {
     return this.live.sessions.find((it) => it.channel === this.channelId && it.agent === agent);
   }
 
-  /** Takes back a queued message. It returns to the composer, if that is empty. */
+  /** Takes back a queued message. It returns to the composer, after whatever is there. */
   async unqueue({ id, parts }: Message): Promise<void> {
     const { channelId, channelName } = this;
     const files = attachmentsIn(parts);
     this.unsent.hold(files);
     const removed = await this.run({ type: "unqueue", channel: channelName, id });
-    const isFree = !this.drafts.get(channelId).trim() && this.unsent.count(channelId) === 0;
-    if (removed && isFree) {
-      this.drafts.set(channelId, words(parts));
-      this.unsent.putBack(channelId, files);
-    } else this.unsent.discard(files);
+    if (!removed) return this.unsent.discard(files);
+    const texts = [this.drafts.get(channelId), words(parts)].filter((text) => text.trim());
+    this.drafts.set(channelId, texts.join("\n\n"));
+    this.unsent.putBack(channelId, files);
   }
 
   /** Has `agent` take over, and shows the channel in which it does. */
@@ -250,7 +251,7 @@ export class App {
       this.unsent.renew();
       this.#subscribe();
     } else if (message === "shown") {
-      this.showing = { since: Date.now() };
+      [this.showing, this.today] = [{}, Date.now()];
       if (!isForm(this.panel)) this.panel = null;
     } else if (message === "hidden") {
       this.showing = null;
@@ -311,8 +312,10 @@ export class App {
       const ended = turnsBefore.filter(({ id }) => !this.turns.some((turn) => turn.id === id));
       if (!this.#followChannel()) void this.history?.refresh(ended);
     } else if ("channels" in event) this.#followChannel();
-    else if ("removed" in event) this.history?.remove(event.removed);
-    else if ("message" in event && event.message.channel === this.channelName) {
+    else if ("removed" in event) {
+      this.history?.remove(event.removed);
+      this.lastReplies = this.lastReplies.filter(({ id }) => !event.removed.includes(id));
+    } else if ("message" in event && event.message.channel === this.channelName) {
       this.history?.add(event.message);
       if (event.message.role !== "agent") return;
       this.lastReplies = [...this.lastReplies.slice(-ANNOUNCED), event.message];

@@ -71,9 +71,10 @@ test("files are pasted, dropped and picked, outlast a restart, and are sent alon
   await app.say(`wait ${app.runtime.gate("never")}`);
   await give(app, "paste", { "later.txt": "later" });
   await app.say("and this");
+  await app.composer.fill("typed since");
   await app.button("Remove from the queue").click();
   await app.button("Remove later.txt").waitFor();
-  expect([await app.composer.inputValue(), copies(app)]).toEqual(["and this", 4]);
+  expect([await app.composer.inputValue(), copies(app)]).toEqual(["typed since\n\nand this", 4]);
 });
 
 test("@ completes a file without mentioning anybody, and / a saved prompt", async () => {
