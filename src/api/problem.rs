@@ -66,6 +66,7 @@ pub enum Code {
     GitCommitRefused,
     GitFailed,
     GitForgeMissing,
+    GitInnerWork,
     GitMergeRefused,
     GitMissing,
     GitNoBranch,

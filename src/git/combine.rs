@@ -43,6 +43,7 @@ impl Worktree {
         }
         self.claim_head().await?;
         self.require_clean().await?;
+        self.make_way_for(other).await?;
         let merge = self.as_author().await?.args(MERGE).arg("--ff");
         let combined = self.merge(merge, other, message, Code::GitCommitRefused.into()).await;
         if combined.is_err() && self.is_merging().await? {

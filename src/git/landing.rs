@@ -87,6 +87,7 @@ impl Worktree {
         let away = self.records()?.join(AWAY_FILE);
         fs::write(&away, "").map_err(failed_at(&away))?;
         let drafted = async {
+            self.make_way_for(old).await?;
             self.call().without_hooks().args(["checkout", "-q", "--detach", old]).run().await?;
             let merge = self.with_their_hooks().await?.args(MERGE).arg("--no-ff");
             match self.merge(merge, work, message, refused(target)).await? {

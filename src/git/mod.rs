@@ -8,6 +8,7 @@
 
 mod combine;
 mod diff;
+mod foreign;
 mod forge;
 mod landing;
 mod placing;

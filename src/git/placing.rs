@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::repository::hide_own_folder;
 use super::run::{failed, failed_at};
-use super::{Repository, Worktree, full_name};
+use super::{Repository, Worktree, about_files, full_name};
 use crate::api::{Code, Problem};
 
 /// Why a worktree may go.
@@ -77,6 +77,12 @@ impl Worktree {
         let tip = repository.find_tip(&self.branch).await?;
         if let Removal::MergedInto(target) = why {
             self.require_merged(target, tip.clone()).await?;
+        }
+        if !matches!(why, Removal::Discarded) && self.records().is_ok() {
+            let inner = self.inner_work().await?;
+            if !inner.is_empty() {
+                return Err(about_files(Code::GitInnerWork, &inner).with("folder", self.shown()));
+            }
         }
 
         let _turn = repository.git.placing.lock().await;

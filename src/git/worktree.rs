@@ -48,9 +48,12 @@ impl Worktree {
         self.call().args(["rev-parse", "--verify", "HEAD"]).text().await
     }
 
-    /// The files that are staged, changed or new, without those that git ignores.
+    /// The files that are staged, changed or new, without those that git ignores or that setup made.
     pub async fn uncommitted(&self) -> Result<Vec<String>, Problem> {
-        Ok(status(self.call(), "all").await?.into_iter().map(|(_, file)| file).collect())
+        let (mut files, products) =
+            (status(self.call(), "all").await?, self.setup_products().await?);
+        files.retain(|(_, file)| !products.contains(file));
+        Ok(files.into_iter().map(|(_, file)| file).collect())
     }
 
     /// Whether anything is uncommitted.
@@ -70,6 +73,7 @@ impl Worktree {
             self.require_resolved().await?;
         }
         self.stage_all().await?;
+        self.refuse_nested_repositories().await?;
         let same = self.call().args(["diff-index", "--cached", "--quiet", "HEAD", "--"]).answer();
         if same.await?.is_some() && !is_merging {
             return Ok(None);
@@ -156,10 +160,26 @@ impl Worktree {
 
     async fn stage_all(&self) -> Result<(), Problem> {
         hide_own_folder(&self.path)?;
-        self.call().args(["add", "--all"]).run().await?;
+        let products = self.setup_products().await?;
+        let left_out = products.iter().map(|file| format!(":(exclude,literal){file}"));
+        self.call().args(["add", "--all", "--", "."]).args(left_out).run().await?;
         // An agent may have forced them in.
         let forget = ["rm", "-rqf", "--cached", "--ignore-unmatch", "--"];
-        self.call().args(forget).arg(format!("{OWN_FOLDER}/task")).run().await.map(drop)
+        let own = ["task", "set-up", ".gitignore"].map(|name| format!("{OWN_FOLDER}/{name}"));
+        self.call().args(forget).args(own).run().await.map(drop)
+    }
+
+    /// A scaffolding tool may run `git init`. Unlike a submodule's, that `.git` is a folder.
+    async fn refuse_nested_repositories(&self) -> Result<(), Problem> {
+        let inner = self.inner_work().await?;
+        let Some(name) = inner.iter().find(|name| self.path.join(name).join(".git").is_dir())
+        else {
+            return Ok(());
+        };
+        Err(Problem::new(Code::GitCommitRefused).because(format!(
+            "{name} is a repository of its own, so its files would be left out. \
+             Delete {name}/.git, and run `git rm --cached -f` on {name}."
+        )))
     }
 
     async fn has_unstaged(&self) -> Result<bool, Problem> {
@@ -220,7 +240,7 @@ impl Worktree {
         self.repository.git.at(&self.path).env("GIT_CEILING_DIRECTORIES", ceiling)
     }
 
-    fn shown(&self) -> String {
+    pub(super) fn shown(&self) -> String {
         paths::abbreviate(&self.path)
     }
 }

@@ -250,6 +250,9 @@ impl Driver {
             }
             tracing::warn!("{problem}");
         }
+        if !is_minor && !next.state().is_final() {
+            self.workshop.watch.renew(&mirror::folder(&next));
+        }
         let (store, mut write) = (&self.workshop.services.store, Write::default());
         write.task(next.number, &next);
         let saved = if is_minor { store.stage(write) } else { store.commit(write).await };

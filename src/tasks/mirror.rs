@@ -119,6 +119,11 @@ impl Watch {
     /// Rings `bell` at each change in `folder`. Without a watch, changes are still found before each step.
     pub fn add(&self, folder: &Path, bell: Arc<Notify>) {
         lock(&self.bells).insert(folder.into(), bell);
+        self.renew(folder);
+    }
+
+    /// A watch ends with its folder, which `git clean` may have deleted since.
+    pub fn renew(&self, folder: &Path) {
         if let Err(error) = self.try_add(folder) {
             tracing::warn!(%error, folder = %folder.display(), "a task's folder is not watched");
         }

@@ -266,9 +266,8 @@ impl Task {
     }
 
     fn discard(&mut self) -> Result<(), Problem> {
-        self.require(
-            self.stage == Stage::Discarded || self.stage != Stage::Merged && self.errand.is_none(),
-        )?;
+        let is_free = matches!(self.errand, None | Some(Errand::Tidy));
+        self.require(self.stage == Stage::Discarded || self.stage != Stage::Merged && is_free)?;
         (self.stage, self.errand) = (Stage::Discarded, Some(Errand::Sweep));
         (self.halt, self.remark) = (None, None);
         Ok(())
@@ -284,7 +283,8 @@ impl Task {
             Some(Errand::Publish) => {
                 (self.errand, self.remark) = (None, Some(Code::TaskErrandCutOff.into()));
             }
-            Some(Errand::Confirm | Errand::Sweep) | None => {}
+            None if matches!(self.stage, Stage::Review(_)) => self.errand = Some(Errand::Tidy),
+            Some(Errand::Confirm | Errand::Sweep | Errand::Tidy) | None => {}
         }
     }
 

@@ -67,7 +67,12 @@ impl Task {
         if verdict == Verdict::Approved && is_checked {
             (qa.stalls, qa.last) = (0, Some(review));
             qa.rejected.clear();
-            (self.stage, self.halt, self.remark) = (Stage::Ready(commit), None, None);
+            // A note that came during the review may ask for more, and no later prompt would carry it.
+            if self.notes.iter().any(|note| !note.delivered && note.part.is_none()) {
+                self.stage = Stage::Seal;
+            } else {
+                (self.stage, self.halt, self.remark) = (Stage::Ready(commit), None, None);
+            }
             return;
         }
 

@@ -105,6 +105,8 @@ pub enum Errand {
     Publish,
     /// Removes the worktrees and branches.
     Sweep,
+    /// Sets aside what a review that was cut off has changed, before the person edits there.
+    Tidy,
 }
 
 /// An effect. Each can be cut off at any point and run again.

@@ -117,7 +117,8 @@ fn walk(task: &mut Task, dice: &mut Dice, limits: &Limits) -> Vec<TaskState> {
 fn check_state(task: &Task, limits: &Limits) {
     let steps = task.steps();
     assert_eq!(steps.is_empty(), !task.is_working() && task.errand.is_none(), "stuck: {task:?}");
-    let needs_no_approval = |step: &Step| matches!(step, Step::Draft | Step::Errand(Errand::Sweep));
+    let needs_no_approval =
+        |step: &Step| matches!(step, Step::Draft | Step::Errand(Errand::Sweep | Errand::Tidy));
     assert!(task.is_approved || steps.iter().all(needs_no_approval), "{task:?}");
     assert!(!task.is_approved || task.last_approved.as_ref() == Some(&task.spec));
 

@@ -82,16 +82,19 @@ impl Task {
         {
             return None;
         }
+        let is_at_rest = |it: &Progress| matches!(it, Progress::Waiting | Progress::Done);
+        let is_parallel = |it: &Unit| self.phases().get(it.phase).is_some_and(|it| it.parallel);
+        let goes_with = |it: &&Unit| it.phase == unit.phase || phase.parallel && is_parallel(it);
+        if self.units.iter().any(|it| !is_at_rest(&it.progress) && !goes_with(&it)) {
+            return None;
+        }
         // A worktree costs a checkout and the setup, which only company makes worth while.
-        let is_parallel = |it: &&Unit| {
-            it.progress != Progress::Done
-                && self.phases().get(it.phase).is_some_and(|it| it.parallel)
-        };
-        if phase.parallel && max_workers > 1 && self.units.iter().filter(is_parallel).count() > 1 {
+        let company =
+            self.units.iter().filter(goes_with).filter(|it| it.progress != Progress::Done);
+        if max_workers > 1 && company.count() > 1 {
             return (self.count(|it| *it == Progress::Apart) < max_workers)
                 .then_some(Progress::Apart);
         }
-        let is_at_rest = |it: &Progress| matches!(it, Progress::Waiting | Progress::Done);
         (self.count(is_at_rest) == self.units.len()).then_some(Progress::Alone)
     }
 

@@ -61,7 +61,8 @@ impl Work {
         let (mut kept, mut left) = (Vec::new(), None);
         for name in sides.chain([own.clone()]).collect::<Vec<_>>() {
             let removed = match self.task().stage {
-                Stage::Merged => {
+                // A side worktree is still there only if an edit of the spec cut its work short.
+                Stage::Merged if name == own => {
                     self.named(&name).remove(Removal::MergedInto(&self.task().origin.target)).await
                 }
                 _ => self.shelve(&name).await.map(|reference| kept.extend(reference)),

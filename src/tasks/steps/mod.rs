@@ -59,6 +59,7 @@ impl Context {
             }
             Step::Errand(Errand::Confirm) => work.confirm().await,
             Step::Errand(Errand::Sweep) => work.sweep().await,
+            Step::Errand(Errand::Tidy) => work.tidy().await,
         }
     }
 }

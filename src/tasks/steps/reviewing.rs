@@ -22,15 +22,23 @@ impl Work {
 
     /// However it ends, the worktree is put back to the commit, and what differed is kept under a ref.
     pub(super) async fn review(&self) -> Ended {
-        let Stage::Review(commit) = &self.task().stage else {
-            return Err(Problem::new(Code::Other).into());
-        };
-        let home = self.bare_home().await?;
-        put_back(&home, commit).await?;
+        let (home, commit) = self.as_committed().await?;
         let findings = self.examine(&home, commit).await;
         put_back(&home, commit).await?;
         let (checks, report) = findings?;
         Ok(Outcome::Reviewed(Review { tree: self.repository.tree(commit).await?, checks, report }))
+    }
+
+    pub(super) async fn tidy(&self) -> Ended {
+        Ok(Outcome::Committed(self.as_committed().await?.1.into()))
+    }
+
+    /// The worktree, put back to the commit that is under review.
+    async fn as_committed(&self) -> Result<(Worktree, &str), Problem> {
+        let Stage::Review(commit) = &self.task().stage else { return Err(Code::Other.into()) };
+        let home = self.bare_home().await?;
+        put_back(&home, commit).await?;
+        Ok((home, commit))
     }
 
     /// The checks go first, so that nothing the reviewer does can make them pass.

@@ -65,7 +65,10 @@ impl Work {
             return Ok(worktree);
         }
         let lines = self.task().origin.recipe.setup(&self.context.config.tasks);
-        let runs = self.run_lines(TraceKind::Setup, lines, worktree.path()).await?;
+        let before = worktree.uncommitted().await?;
+        let runs = self.run_lines(TraceKind::Setup, lines, worktree.path()).await;
+        worktree.note_setup(&before).await?;
+        let runs = runs?;
         if let Some(failed) = runs.iter().find(|run| !run.passed) {
             let problem = Problem::new(Code::TaskSetupFailed).with("command", &failed.command);
             return Err(problem.because(&failed.output).into());

@@ -93,6 +93,24 @@ fn a_task_that_is_killed_at_each_step_loses_nothing_and_redoes_no_phase() {
 }
 
 #[test]
+fn what_the_person_adds_after_a_review_was_killed_is_kept_and_a_late_note_is_read() {
+    let shop = Shop::new("");
+    shop.script("trap", TRAP);
+    shop.role("reviewer", &format!("touch stray.txt; ROOT/trap review; {APPROVE}; hold"));
+    let id = shop.start();
+    kill_at(&shop, &id, "review", "qa");
+    shop.settle(&id, "paused");
+    fs::write(shop.folder(&id, "worktree").join("mine.txt"), "").unwrap();
+    shop.ok(&["task", "resume", &id]);
+    shop.await_hold();
+    shop.ok(&["task", "note", &id, "Mind the tabs"]);
+    shop.release();
+    let task = shop.settle(&id, "ready");
+    assert_eq!(shop.files(task["branch"].as_str().unwrap()), "alpha.txt mine.txt notes.txt");
+    assert!(shop.prompts("reviewer")[2].contains("Mind the tabs"));
+}
+
+#[test]
 fn a_draft_a_commit_a_conflict_and_each_halt_survive_a_kill() {
     let shop = Shop::new("  max_qa_rounds: 1\n");
     shop.script("trap", TRAP);

@@ -48,6 +48,40 @@ fn independent_work_runs_at_once_in_worktrees_of_its_own_and_is_combined() {
 }
 
 #[test]
+fn subtasks_run_at_once_and_what_setup_made_is_committed_only_if_they_change_it() {
+    let shop = Shop::new("  setup: [pwd > where.out; pwd > lock]\n");
+    shop.plan(
+        r#"{"phases": [{"id": 1, "goal": "Both", "subtasks": ["Build alpha", "Build beta"]}]}"#,
+    );
+    let meet = r#"touch "ROOT/$part"; await alpha; await beta; [ -e ROOT/beta ] || exit"#;
+    let change = r#"touch "$part.txt"; [ $part = alpha ] || echo pinned > lock"#;
+    shop.role("coder", &format!("{meet}; {change}"));
+    let id = shop.start();
+    shop.settle(&id, "ready");
+    shop.ok(&["task", "merge", &id]);
+    assert_eq!(shop.files("main"), "alpha.txt beta.txt lock notes.txt");
+    assert_eq!(shop.git(&["worktree", "list"]).lines().count(), 1);
+}
+
+#[test]
+fn a_nested_repository_and_the_app_s_own_files_are_kept_out_of_the_branch() {
+    let shop = Shop::new("");
+    let commit = "git add -Af . && git -c user.name=A -c user.email=a@example.com commit -qm Mine";
+    let scaffold = format!("mkdir web; (cd web; touch app.js; git init -q; {commit}); {commit}");
+    shop.role(
+        "coder",
+        &format!(
+            "if [ $n = 1 ]; then {scaffold}; else rm -rf web/.git; git rm -qf --cached web; fi"
+        ),
+    );
+    let id = shop.start();
+    shop.settle(&id, "ready");
+    assert!(shop.prompts("coder")[1].contains("web is a repository of its own"));
+    shop.ok(&["task", "merge", &id]);
+    assert_eq!(shop.files("main"), "notes.txt web/app.js");
+}
+
+#[test]
 fn phases_that_collide_are_reconciled_and_markers_never_pass() {
     let shop = Shop::new("");
     shop.plan(TWO_AT_ONCE);
