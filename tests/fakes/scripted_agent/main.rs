@@ -37,6 +37,7 @@
 //! | `--restore resume\|load` | Keeps sessions in `$HOME/sessions`, and brings them back that way |
 //! | `--close`, `--system-prompt`, `--images`, `--embedded` | Has that capability |
 //! | `--options`, `--modes` | Offers a mode, a model, a switch and commands; or modes alone, in the older form |
+//! | `--thinking` | With `--options`, offers a level of thinking too |
 //! | `--count-from-one` | Uses the same session ids at each start |
 //! | `--name NAME` | Goes by that name |
 //! | `--always STEPS` | Takes these steps, whatever the prompt |

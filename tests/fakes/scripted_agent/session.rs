@@ -84,8 +84,16 @@ impl Session {
         }
         let fast =
             json!({"id": "fast", "name": "Fast", "type": "boolean", "currentValue": now["fast"]});
-        let all =
-            [select("mode", "Mode", &modes), select("model", "Model", &["small", "large"]), fast];
+        let mut all = vec![
+            select("mode", "Mode", &modes),
+            select("model", "Model", &["small", "large"]),
+            fast,
+        ];
+        if flag("--thinking").is_some() {
+            let mut levels = select("thought_level", "Thinking", &["low", "high"]);
+            levels["currentValue"] = now["thought_level"].as_str().unwrap_or("low").into();
+            all.push(levels);
+        }
         flag("--options").map_or(json!({}), |_| json!({"configOptions": all}))
     }
 

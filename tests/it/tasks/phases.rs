@@ -133,6 +133,19 @@ fn a_failed_setup_stops_the_task_before_any_agent() {
 }
 
 #[test]
+fn a_role_sets_its_thinking_level_and_keeps_its_agent_s_servers() {
+    let shop = Shop::new(
+        "  coder: { agent: coder, thinking: high }\nmcp_servers: { files: { command: cat } }\n",
+    );
+    let config = std::fs::read_to_string(shop.config()).unwrap();
+    shop.write_config(&config.replace("coder.sh]", "coder.sh, --thinking], tools: [files]"));
+    shop.role("coder", &format!(r#"echo "$OPTIONS" > ROOT/options; {CODE}"#));
+    shop.settle(&shop.start(), "ready");
+    assert!(shop.read("options").contains(r#""thought_level":"high""#));
+    assert_eq!(shop.sent("coder", "session/new")[0]["mcpServers"][0]["name"], "files");
+}
+
+#[test]
 fn a_role_and_a_phase_choose_their_model() {
     let shop = Shop::new("  reviewer: { agent: coder, model: large }\n");
     shop.plan(

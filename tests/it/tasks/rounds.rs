@@ -65,7 +65,7 @@ fn the_limit_on_rounds_holds_even_with_progress() {
     let shop = Shop::new("  max_qa_rounds: 5\n");
     shop.role("reviewer", r#"report REJECTED "- [ ] Point $n""#);
     let task = shop.settle(&shop.start(), "needs_human");
-    assert_reason(&task, "task_round_limit", "5 rounds");
+    assert_reason(&task, "task_round_limit", "round 5");
     assert_eq!(shop.prompts("fixer").len(), 4);
 }
 
