@@ -29,5 +29,6 @@ pub mod setup;
 pub mod shell_path;
 pub mod store;
 pub mod tasks;
+mod threads;
 pub mod transfer;
 pub mod turns;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use agent_client_protocol_schema::v1::{self as acp, AGENT_METHOD_NAMES};
@@ -13,6 +13,7 @@ use tokio::time::Instant;
 use super::peer::{Opened, Peer};
 use crate::api::{MessageId, OptionKind, Problem, SessionInfo, SessionOption};
 use crate::store::{ChannelId, Choices};
+use crate::threads::lock;
 
 /// Which session a channel wants.
 #[derive(Debug, Clone)]
@@ -187,8 +188,4 @@ impl Drop for Session {
     fn drop(&mut self) {
         *lock(&self.0.last_used) = Instant::now();
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -13,6 +13,7 @@ use crate::paths::{self, Paths};
 use crate::retention::Retention;
 use crate::search::Index;
 use crate::store::Store;
+use crate::threads::blocking;
 use crate::transfer::{Destination, Export, Import, Left, Tracker};
 
 /// The parts of the runtime that look after the history as a whole.
@@ -205,12 +206,6 @@ impl Runtime {
         });
         task.await.map_err(crashed)?
     }
-}
-
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
-) -> Result<T, Problem> {
-    tokio::task::spawn_blocking(work).await.map_err(crashed)?
 }
 
 /// The runtime's own folder is not the client's, so a relative path would mean another file.

@@ -24,7 +24,6 @@ mod tools;
 mod turn;
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use model::{Model, default_model};
 
@@ -33,6 +32,7 @@ use crate::config::{self, Builtin, Program, Service};
 use crate::paths::Paths;
 use crate::secrets::KeyStore;
 use crate::shell_path::ShellEnvironment;
+use crate::threads::lock;
 use keys::Keys;
 use model::Endpoint;
 
@@ -112,8 +112,4 @@ impl Setup {
             Unhosted { instructions: agent.instructions.clone(), servers: config.mcp_servers };
         Ok(Self { settings, paths: paths.clone(), shell, own: Some(own) })
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -12,6 +12,7 @@ use crate::api::{
 };
 use crate::files;
 use crate::store::{Write, read_attachable};
+use crate::threads::blocking;
 
 const MAX_PROMPT_BYTES: usize = 100_000;
 
@@ -131,11 +132,4 @@ fn prompt_name(written: &str) -> Result<String, Problem> {
         return Ok(name);
     }
     Err(Problem::new(Code::PromptName).with("limit", MAX_NAME_CHARS))
-}
-
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
-) -> Result<T, Problem> {
-    let done = tokio::task::spawn_blocking(work).await;
-    done.map_err(|error| Problem::new(Code::Other).because(error))?
 }

@@ -54,8 +54,7 @@ impl Settings {
         work: impl FnOnce(&Self) -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
         let settings = self.clone();
-        let done = tokio::task::spawn_blocking(move || work(&settings)).await;
-        done.map_err(|error| Problem::new(Code::Other).because(error))?
+        crate::threads::blocking(move || work(&settings)).await
     }
 
     /// The agents and providers of the file as it is now.

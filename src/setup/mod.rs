@@ -9,7 +9,7 @@ mod plan;
 mod programs;
 mod servers;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use tokio_util::sync::CancellationToken;
 
@@ -22,6 +22,7 @@ use crate::paths::Paths;
 use crate::process::Keeper;
 use crate::secrets::KeyStore;
 use crate::shell_path::ShellEnvironment;
+use crate::threads::{blocking, lock};
 
 /// What setting up an agent takes.
 pub struct Setup {
@@ -115,15 +116,4 @@ impl Setup {
             self.hub.publish(Event::Setup(new));
         }
     }
-}
-
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
-) -> Result<T, Problem> {
-    let done = tokio::task::spawn_blocking(work).await;
-    done.map_err(|error| Problem::new(Code::Other).because(error))?
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::driver::Handle;
 use super::machine::{Input, Origin, Task, Wish};
-use super::{Tasks, blocking, branch, cast, mirror, spec};
+use super::{Tasks, aside, branch, cast, mirror, spec};
 use crate::api::{Code, Problem, Reply, Role, TaskPart, TaskSource, name_key};
 use crate::config::Recipe;
 use crate::git::Repository;
@@ -99,7 +99,7 @@ impl Tasks {
             TaskSource::Spec { text } => return Ok((spec::accept(&text)?, None)),
             TaskSource::File { path } => {
                 let file = paths::expand_home(Path::new(&path));
-                let text = blocking(move || spec::read_text(&file)).await?.map_err(|error| {
+                let text = aside(move || spec::read_text(&file)).await?.map_err(|error| {
                     Problem::new(Code::TaskSpecUnreadable).with("file", path).because(error)
                 })?;
                 return Ok((spec::accept(&text)?, None));
@@ -146,7 +146,7 @@ impl Tasks {
             std::fs::read_dir(specs).into_iter().flatten().flatten().map(|it| it.file_name())
         };
         let folders =
-            blocking(move || list().filter_map(|it| it.into_string().ok()).collect::<Vec<_>>())
+            aside(move || list().filter_map(|it| it.into_string().ok()).collect::<Vec<_>>())
                 .await?;
         let (branches, prefix) = (repository.branches().await?, branch(""));
         let names = folders

@@ -12,7 +12,7 @@ use tracing::Instrument;
 
 use super::machine::{Halt, Input, Outcome, Setback, Spent, Step, Task};
 use super::steps::Context;
-use super::{Workshop, blocking, file_problem, mirror, view};
+use super::{Workshop, aside, file_problem, mirror, view};
 use crate::api::{Code, Event, Problem, TaskNote};
 use crate::awake::Awake;
 use crate::store::{self, Write};
@@ -210,7 +210,7 @@ impl Driver {
 
     async fn remove(&self, name: &str) -> Result<(), Problem> {
         let path = mirror::folder(&self.task).join(name);
-        blocking(move || mirror::remove(&path).map_err(|error| file_problem(&path, &error))).await?
+        aside(move || mirror::remove(&path).map_err(|error| file_problem(&path, &error))).await?
     }
 
     async fn end(&mut self, ended: Result<(task::Id, Result<Outcome, Setback>), JoinError>) {

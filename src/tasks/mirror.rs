@@ -9,7 +9,7 @@ use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use tokio::sync::Notify;
 
 use super::machine::{Halt, Task};
-use super::{blocking, file_problem, lock, spec};
+use super::{aside, file_problem, lock, spec};
 use crate::api::Problem;
 use crate::files;
 use crate::git::OWN_FOLDER;
@@ -66,7 +66,7 @@ pub async fn write(task: &Task, with_spec: bool) -> Result<(), Problem> {
     };
     let mut copies = [plan_copies(task), review_copies(task), vec![(NEEDS_HUMAN, why)]].concat();
     let (repo, folder, spec) = (task.repo.clone(), folder(task), task.spec.clone());
-    blocking(move || {
+    aside(move || {
         // A repository that has moved must not be brought back as an empty folder.
         fs::metadata(&repo).map_err(|error| file_problem(&repo, &error))?;
         if !spec.is_empty() && (with_spec || !folder.join(SPEC).exists()) {
@@ -105,7 +105,7 @@ pub async fn read(task: &Task) -> Signs {
         let text = |name| spec::accept(&spec::read_text(&folder.join(name)).ok()?).ok();
         Signs { is_paused: folder.join(PAUSE).exists(), spec: text(SPEC), note: text(HUMAN_INPUT) }
     };
-    blocking(look).await.unwrap_or_default()
+    aside(look).await.unwrap_or_default()
 }
 
 /// Tells drivers of changes in their folders. It has no thread until there is a folder to watch.

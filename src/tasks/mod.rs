@@ -16,7 +16,7 @@ mod view;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use futures_util::future::join_all;
@@ -32,6 +32,7 @@ use crate::paths::Paths;
 use crate::process::Keeper;
 use crate::shell_path::ShellEnvironment;
 use crate::store::{self, ChannelRecord, Store};
+use crate::threads::{aside, lock};
 use crate::turns::Turns;
 use driver::Handle;
 use machine::{Input, Limits, Task};
@@ -259,19 +260,6 @@ fn branch(name: &str) -> String {
     format!("sidekicks/{name}")
 }
 
-/// Runs work on files off the runtime's thread.
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, Problem> {
-    tokio::task::spawn_blocking(work)
-        .await
-        .map_err(|error| Problem::new(Code::Other).because(error))
-}
-
 fn file_problem(path: &std::path::Path, error: &std::io::Error) -> Problem {
     Problem::new(Code::TaskFile).with("file", crate::paths::abbreviate(path)).because(error)
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,7 +1,7 @@
 //! What each role is sent: its instructions, which a repository can replace, and then what the step is about.
 
 use super::machine::{Attempt, Task};
-use super::{blocking, spec};
+use super::{aside, spec};
 use crate::api::{Problem, TraceKind};
 use crate::git::{OWN_FOLDER, Repository};
 
@@ -33,7 +33,7 @@ pub async fn instructions(
     let path = repository.root().join(file);
     let theirs = match committed {
         Some(bytes) => crate::files::decode(&bytes).ok(),
-        None => blocking(move || spec::read_text(&path).ok()).await?,
+        None => aside(move || spec::read_text(&path).ok()).await?,
     };
     Ok(theirs.filter(|it| !it.trim().is_empty()).unwrap_or_else(|| own.into()))
 }

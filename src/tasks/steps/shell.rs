@@ -13,7 +13,7 @@ use super::Work;
 use crate::api::{TaskRun, TraceKind};
 use crate::process::Ward;
 use crate::tasks::machine::Setback;
-use crate::tasks::{blocking, spec};
+use crate::tasks::{aside, spec};
 
 /// How much of the end of a command's output is kept.
 const MAX_OUTPUT_BYTES: usize = 8 << 10;
@@ -72,7 +72,7 @@ impl Work {
                 .run_until_cancelled(tokio::time::timeout(limit, child.wait()))
                 .await;
             // What it left in the background must not go on changing the worktree.
-            let _ = blocking(move || ward.end()).await;
+            let _ = aside(move || ward.end()).await;
             exit
         };
         let exit = tokio::select! { exit = wait => exit, never = read => never };

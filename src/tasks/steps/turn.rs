@@ -12,7 +12,7 @@ use crate::git::Worktree;
 use crate::store::{self, Write};
 use crate::tasks::machine::{Attempt, Input, Setback, Spent};
 use crate::tasks::prompts::{self, section};
-use crate::tasks::{blocking, cast, mirror, spec, view};
+use crate::tasks::{aside, cast, mirror, spec, view};
 use crate::turns::{Cue, Job, Order, Venue};
 
 const NOTES: &str = "notes.md";
@@ -120,7 +120,7 @@ impl Work {
         // The repository's own commands wait for the person's approval.
         let allowed = match kind {
             TraceKind::Draft => AllowList::default(),
-            _ => blocking(move || AllowList::new(&folder, &prefixes, &lines)).await?,
+            _ => aside(move || AllowList::new(&folder, &prefixes, &lines)).await?,
         };
         let phase = self.phase().filter(|_| kind == TraceKind::Code);
         Ok(Job {

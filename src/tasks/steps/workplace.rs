@@ -7,7 +7,7 @@ use crate::api::{Code, Problem, TaskChanges, TraceKind};
 use crate::git::{OWN_FOLDER, Worktree};
 use crate::tasks::machine::{Extent, Input, Setback};
 use crate::tasks::mirror::{self, Copies};
-use crate::tasks::{blocking, branch, spec};
+use crate::tasks::{aside, branch, spec};
 
 /// In the app's folder of a worktree whose setup has succeeded. Cleaning out what that made removes this too.
 const SET_UP: &str = "set-up";
@@ -23,13 +23,13 @@ pub(super) fn exchange(worktree: &Worktree) -> PathBuf {
 /// Writes and removes files of the exchange.
 pub(super) async fn hand_over(worktree: &Worktree, copies: Copies) -> Result<(), Problem> {
     let folder = exchange(worktree);
-    blocking(move || mirror::put(&folder, &copies)).await?
+    aside(move || mirror::put(&folder, &copies)).await?
 }
 
 /// A file of the exchange, if it is there and readable. One that is too long is not, since its end may matter.
 pub(super) async fn collect(worktree: &Worktree, name: &str) -> Result<Option<String>, Problem> {
     let path = exchange(worktree).join(name);
-    blocking(move || spec::read_text(&path).ok().filter(|it| it.len() <= MAX_EXCHANGED_BYTES)).await
+    aside(move || spec::read_text(&path).ok().filter(|it| it.len() <= MAX_EXCHANGED_BYTES)).await
 }
 
 impl Work {
@@ -73,7 +73,7 @@ impl Work {
             let problem = Problem::new(Code::TaskSetupFailed).with("command", &failed.command);
             return Err(problem.because(&failed.output).into());
         }
-        blocking(move || mirror::put(&folder, &vec![(SET_UP, Some(String::new()))])).await??;
+        aside(move || mirror::put(&folder, &vec![(SET_UP, Some(String::new()))])).await??;
         Ok(worktree)
     }
 

@@ -7,6 +7,7 @@
   import type { Attachment } from "../api/types";
   import { getApp } from "../state/context";
   import { t } from "../text";
+  import { bytes } from "../text/usage";
   import { hasThumbnail, thumbnail } from "./thumbnails";
 
   interface Props {
@@ -22,12 +23,7 @@
     if (attachment.mime.startsWith("image/")) return ImageIcon;
     return attachment.mime === "application/octet-stream" ? FileIcon : FileText;
   });
-  const size = $derived.by(() => {
-    const isLarge = attachment.size >= 1_000_000;
-    const unit = isLarge ? "megabyte" : "kilobyte";
-    const amount = isLarge ? attachment.size / 1_000_000 : Math.ceil(attachment.size / 1000);
-    return amount.toLocaleString(t.locale, { style: "unit", unit, maximumFractionDigits: 1 });
-  });
+  const size = $derived(bytes(Math.max(attachment.size, 1000)));
   let picture = $state<string | null>(null);
 
   $effect(() => {
