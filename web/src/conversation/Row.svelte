@@ -31,7 +31,9 @@
       <p class="older muted small" data-unanchored><Spinner />{t.conversation.loadingOlder}</p>
     {/if}
   {:else if opensDay(entry, previous, app.today)}
-    <p class="line muted small" data-day data-unanchored>{dayName(entry.at, app.today, t.locale)}</p>
+    <p class="line muted small" data-day data-unanchored>
+      {dayName(entry.at, app.today, t.locale)}
+    </p>
   {/if}
   {#if isUnread}<p class="line unread small" data-unanchored>{t.reading.unread}</p>{/if}
   <div class="entry" aria-current={isRevealed || undefined}><Entry {entry} /></div>

@@ -8,6 +8,11 @@ function dayOf(moment: string | number): number {
   return Date.UTC(date.getFullYear(), date.getMonth(), date.getDate()) / DAY;
 }
 
+/** When the local day of `moment` ends. */
+export function midnightAfter(moment: number): number {
+  return new Date(moment).setHours(24, 0, 0, 0);
+}
+
 /** Whether `entry` needs a day's heading. The first of all needs none while it is of today. */
 export function opensDay(entry: Entry, previous: Entry | undefined, now: number): boolean {
   return dayOf(entry.at) !== dayOf(previous?.at ?? now) && !Number.isNaN(dayOf(entry.at));

@@ -6,9 +6,7 @@ const PROGRESS_EVERY = 300;
 
 /** How the latest transfer ended. */
 export type Ending =
-  | { exported: number; file: string }
-  | { imported: Imported; file: string }
-  | { problem: Problem };
+  { exported: number; file: string } | { imported: Imported; file: string } | { problem: Problem };
 
 /** The export or import that the person has asked for. It goes on while its dialog is closed. */
 export class Transfers {

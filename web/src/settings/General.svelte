@@ -53,7 +53,9 @@
 
 {#if problem && !disabled}<div role="alert"><ProblemCard {problem} /></div>{/if}
 <ul class="rows">
-  <li><HotkeyRecorder {hotkey} {disabled} onchange={(hotkey) => set({ hotkey })} /></li>
+  <li>
+    <HotkeyRecorder {hotkey} {disabled} onchange={(hotkey: string | null) => set({ hotkey })} />
+  </li>
   <li><StartAtLogin /></li>
 </ul>
 <ul class="rows">

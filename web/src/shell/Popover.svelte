@@ -6,6 +6,7 @@
   import Composer from "../composer/Composer.svelte";
   import Queue from "../composer/Queue.svelte";
   import Conversation from "../conversation/Conversation.svelte";
+  import { midnightAfter } from "../conversation/days";
   import Placeholder from "../conversation/Placeholder.svelte";
   import Banners from "../problems/Banners.svelte";
   import Failure from "../problems/Failure.svelte";
@@ -47,7 +48,7 @@
   // A pinned or detached window stays on screen past midnight.
   $effect(() => {
     if (!app.showing) return;
-    const midnight = new Date(app.today).setHours(24, 0, 0, 0);
+    const midnight = midnightAfter(app.today);
     const turnDay = () => (app.today = Math.max(Date.now(), midnight));
     const timer = setTimeout(turnDay, midnight - Date.now());
     return () => clearTimeout(timer);

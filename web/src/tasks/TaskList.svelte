@@ -34,7 +34,7 @@
           <Row {mark} aside={label} onopen={() => app.tasks.open(task.id)}>
             <p class="title one-line">{task.title}</p>
             <p class="muted small one-line">
-              {task.id} · {lastName(task.repo)} · {moment(task.created, app.showing?.since)}
+              {task.id} · {lastName(task.repo)} · {moment(task.created, app.today)}
             </p>
           </Row>
         {/each}
