@@ -35,6 +35,7 @@ pub use write::Write;
 
 use crate::api::{Code, Decision, Message, MessageId, Problem, Rule, name_key};
 use crate::secrets::Secrets;
+use crate::threads::lock;
 
 /// With sled's default cache, one scan of a large history holds most of a gigabyte.
 const CACHE_BYTES: u64 = 8 << 20;
@@ -49,6 +50,8 @@ pub struct Store {
     attachments: PathBuf,
     /// Those that have lost a message or a hold since the last flush.
     released: Arc<Mutex<Vec<Ulid>>>,
+    /// Held by a flush that has files to delete.
+    collecting: Arc<Mutex<()>>,
     /// The folder of the built-in agents' sessions.
     sessions: PathBuf,
     credentials: Secrets,
@@ -70,6 +73,7 @@ impl Store {
             db,
             attachments,
             released: Arc::default(),
+            collecting: Arc::default(),
             sessions: folder.with_file_name(crate::paths::SESSIONS),
             credentials,
             last_id: Arc::default(),
@@ -123,7 +127,10 @@ impl Store {
     ///
     /// Files go only after that, so that no crash leaves a message without them.
     pub fn flush(&self) -> Result<(), Problem> {
+        // Another flush may have taken this one's files, and must have deleted them before this returns.
+        let turn = lock(&self.collecting);
         let let_go = std::mem::take(&mut *self.released());
+        let _turn = (!let_go.is_empty()).then_some(turn);
         self.db.flush().map_err(failed)?;
         self.collect(&let_go);
         Ok(())
