@@ -166,7 +166,7 @@ describe("the queue", () => {
 
   test.each([
     ["", "message 3"],
-    ["typed since", "typed since"],
+    ["typed since", "typed since\n\nmessage 3"],
   ])("a message that is taken back leaves a draft of %j as %j", async (before, after) => {
     const host = await Host.open([own(1), own(3)], { turns: [turn(2), queued] });
     expect([host.shown(), host.app.queue.map((it) => it.message)]).toEqual([[1, 2], [own(3)]]);
