@@ -30,5 +30,6 @@ pub mod shell_path;
 pub mod store;
 pub mod tasks;
 mod threads;
+pub mod toolkits;
 pub mod transfer;
 pub mod turns;

@@ -10,7 +10,7 @@ use crate::api::{Problem, name_key};
 use crate::config::{Config, Start};
 use crate::store::ChannelId;
 
-/// A task's turn that wants a process.
+/// A turn that wants a process for its task or its channel.
 pub(super) struct Wish {
     pub owner: ChannelId,
     pub agent: String,
@@ -50,6 +50,6 @@ pub(super) fn admit(wishes: &mut Vec<Wish>, slots: &mut Vec<Slot>, config: &Conf
 /// One place is kept for chat, unless there is only one.
 fn has_room(slots: &[Slot], max_agents: usize) -> bool {
     let wanted = || slots.iter().filter(|slot| slot.is_wanted());
-    let for_tasks = wanted().filter(|slot| slot.owner.is_some()).count();
+    let for_tasks = wanted().filter(|slot| slot.serves_a_task()).count();
     wanted().count() < max_agents && for_tasks < max_agents.saturating_sub(1).max(1)
 }

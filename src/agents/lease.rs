@@ -1,6 +1,6 @@
 //! One user's hold on a warm agent.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use tokio::sync::mpsc;
@@ -11,6 +11,7 @@ use super::session::{Seat, Session, Sessions};
 use super::slot::Change;
 use super::translate::Update;
 use crate::api::{Code, LoginMethod, OptionValue, Problem};
+use crate::store::ChannelId;
 
 /// Keeps an agent's process from being restarted or evicted, until it is dropped.
 pub struct Lease {
@@ -29,6 +30,20 @@ impl Lease {
     /// What the person should know about how the agent was started.
     pub fn notes(&self) -> Vec<Problem> {
         self.sessions.peer.profile.notes(&self.sessions.peer.host.shell)
+    }
+
+    /// If the agent has toolkits: a number that no other process has, and a life that ends with this one.
+    pub fn toolkit_user(&self) -> Option<(u64, Weak<()>)> {
+        let has_toolkits = !self.sessions.peer.profile.toolkits().is_empty();
+        has_toolkits.then(|| (self.process, Arc::downgrade(&self.sessions.life)))
+    }
+
+    /// False if the process would mix the channel's toolkits up with those of one that it serves already.
+    pub(super) fn can_serve(&self, channel: ChannelId) -> bool {
+        let is_first = *self.sessions.first_channel.get_or_init(|| channel) == channel;
+        is_first
+            || self.toolkit_user().is_none()
+            || !self.sessions.peer.greeting.quirks.pools_servers
     }
 
     /// The channel's session with this agent: the open one, the earlier one restored, or a new one.

@@ -126,12 +126,9 @@ impl Peer {
         let meta = self.greeting.quirks.asking_meta.clone().filter(|_| self.must_ask());
         // Lossy, so that a folder whose name is not UTF-8 is the agent's error and not a panic here.
         let request = acp::NewSessionRequest::new(&*seat.folder.to_string_lossy());
-        json!(
-            request
-                .mcp_servers(self.profile.servers(&self.host.shell))
-                .system_prompt(system)
-                .meta(meta)
-        )
+        let mut servers = self.profile.servers(&self.host.shell);
+        servers.extend(seat.token.iter().flat_map(|it| self.profile.relays(&self.host.paths, it)));
+        json!(request.mcp_servers(servers).system_prompt(system).meta(meta))
     }
 
     pub(super) fn takes_system_prompt(&self) -> bool {

@@ -34,6 +34,25 @@ impl Pool {
         self.ask(|reply| Request::Lease(agent.into(), reply)).await.ok_or(Code::NotRunning)?
     }
 
+    /// Like [`Pool::lease`], but a channel gets a process of its own if the agent's toolkits need that, or if `apart`.
+    pub async fn lease_in(
+        &self,
+        channel: ChannelId,
+        agent: &str,
+        apart: bool,
+    ) -> Result<Lease, Problem> {
+        let lease = async |apart| {
+            let wish = |waiter| {
+                Request::LeaseIn(Wish { owner: channel, agent: agent.into(), waiter }, apart)
+            };
+            self.ask(wish).await.ok_or(Code::NotRunning)?
+        };
+        match Some(lease(apart).await?).filter(|held| held.can_serve(channel)) {
+            Some(held) => Ok(held),
+            None => lease(true).await,
+        }
+    }
+
     /// Waits for room, and then for a process of `agent` that serves the task with the channel `owner` alone.
     pub async fn lease_own(&self, owner: ChannelId, agent: &str) -> Result<Lease, Problem> {
         let wish = |waiter| Request::LeaseOwn(Wish { owner, agent: agent.into(), waiter });

@@ -7,7 +7,7 @@ use std::process::Command;
 use agent_client_protocol_schema::v1 as acp;
 
 use super::quirks::Quirks;
-use crate::api::{Code, Problem};
+use crate::api::{Code, Problem, TOKEN_VARIABLE, TOOLKITS};
 use crate::config::{AgentConfig, AgentKind, Builtin, Config, Permissions, Program};
 use crate::paths::{self, Paths};
 use crate::shell_path::ShellEnvironment;
@@ -22,6 +22,7 @@ pub(super) struct Profile {
     /// Our variables, files and programs do not reach it.
     pub is_remote: bool,
     servers: BTreeMap<String, Program>,
+    toolkits: Vec<String>,
 }
 
 /// The command that runs `agent` as the runtime does, to which a terminal login adds its arguments.
@@ -44,6 +45,12 @@ impl Profile {
             permissions: agent.permissions,
             is_remote: agent.remote,
             servers: servers.map(|(name, server)| (name.clone(), server.clone())).collect(),
+            toolkits: agent
+                .tools
+                .iter()
+                .filter(|it| TOOLKITS.contains(&it.as_str()))
+                .cloned()
+                .collect(),
         }
     }
 
@@ -136,6 +143,26 @@ impl Profile {
         servers.collect()
     }
 
+    /// The toolkits that it is given. Their relay reaches the runtime's socket only on this machine.
+    pub(super) fn toolkits(&self) -> &[String] {
+        if self.is_remote { &[] } else { &self.toolkits }
+    }
+
+    /// `sidekicks mcp` for each of its toolkits, as the session with `token` is to start them.
+    pub(super) fn relays(&self, paths: &Paths, token: &str) -> Vec<acp::McpServer> {
+        let places = paths.environment().map(|(name, path)| (name, path.to_string_lossy()));
+        let variables = places.into_iter().chain([(TOKEN_VARIABLE, token.into())]);
+        let env: Vec<_> =
+            variables.map(|(name, value)| acp::EnvVariable::new(name, value)).collect();
+        let executable =
+            paths::sibling_executable("sidekicks").unwrap_or_else(|_| "sidekicks".into());
+        let relay = |name: &String| {
+            let stdio = acp::McpServerStdio::new(name, &executable).env(env.clone());
+            acp::McpServer::Stdio(stdio.args(vec!["mcp".into(), name.clone()]))
+        };
+        self.toolkits().iter().map(relay).collect()
+    }
+
     fn find_server(&self, shell: &ShellEnvironment, server: &Program) -> Option<PathBuf> {
         if self.is_remote { Some(server.command.as_str().into()) } else { find(shell, server) }
     }
@@ -143,7 +170,8 @@ impl Profile {
     /// What the person should know about how it is started.
     pub(super) fn notes(&self, shell: &ShellEnvironment) -> Vec<Problem> {
         if self.is_remote {
-            return Vec::new();
+            let lost = self.problem(Code::ToolkitRemote).with_list("toolkits", &self.toolkits);
+            return (!self.toolkits.is_empty()).then_some(lost).into_iter().collect();
         }
         let inherited = std::env::vars_os().filter(|(_, value)| !value.is_empty());
         let mut keys: Vec<_> = inherited.filter_map(|(name, _)| name.into_string().ok()).collect();

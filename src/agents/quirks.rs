@@ -34,6 +34,8 @@ pub(super) struct Quirks {
     pub title_is_command: bool,
     /// It cannot create a file if reading that file first gives an error.
     pub missing_file_is_empty: bool,
+    /// Its sessions share one MCP server of each name, so a process can hold only one channel's token.
+    pub pools_servers: bool,
 }
 
 /// By the name that an agent gives in the handshake, since its command may be any wrapper.

@@ -10,7 +10,7 @@ use super::crews::{self, Wish};
 use super::lease::Lease;
 use super::profile::Profile;
 use super::slot::{Change, Process, Slot, Waiter};
-use crate::api::{Code, Event, Problem, name_key};
+use crate::api::{AgentStatus, Code, Event, Problem, name_key};
 use crate::config::{Config, Start};
 use crate::store::ChannelId;
 
@@ -21,6 +21,8 @@ pub(super) enum Request {
     Configure(Arc<Config>, oneshot::Sender<()>),
     Lease(String, Waiter),
     LeaseOwn(Wish),
+    /// With `true`, the channel gets a process of its own if it has none.
+    LeaseIn(Wish, bool),
     Dismiss(ChannelId),
     RefreshLogin(String),
     CloseSessions(ChannelId),
@@ -94,23 +96,27 @@ impl Scheduler {
                 Err(problem) => drop(waiter.send(Err(problem))),
             },
             Request::LeaseOwn(wish) => self.wishes.push(wish),
+            Request::LeaseIn(Wish { owner, agent, waiter }, apart) => {
+                match self.slot_in(owner, &agent, apart) {
+                    Ok(slot) => slot.waiters.push(waiter),
+                    Err(problem) => drop(waiter.send(Err(problem))),
+                }
+            }
             Request::Dismiss(owner) => {
                 self.slots.iter_mut().filter(|it| it.owner == Some(owner)).for_each(Slot::stop);
             }
             Request::RefreshLogin(agent) => {
                 let needs_login =
                     |slot: &&mut Slot| slot.live().is_some_and(|it| it.needs_login.is_some());
-                if let Some(slot) =
-                    self.slot(&agent).ok().filter(|slot| slot.is_idle()).filter(needs_login)
-                {
-                    slot.stop();
-                }
+                let idle = self.slots.iter_mut().filter(|it| it.chats_as(&agent) && it.is_idle());
+                idle.filter(needs_login).for_each(Slot::stop);
             }
             Request::CloseSessions(channel) => {
                 let ready = self.slots.iter().filter_map(|slot| slot.live()?.ready.as_ref());
                 ready.for_each(|(sessions, _)| sessions.close(channel));
             }
             Request::Restart(agent, reply) => {
+                self.slots.iter_mut().filter(|it| it.chats_as(&agent)).for_each(Slot::stop);
                 drop(reply.send(self.slot(&agent).map(Slot::restart)))
             }
             Request::Changed(id, change) => {
@@ -134,6 +140,25 @@ impl Scheduler {
         found.ok_or_else(|| {
             Problem::unknown_agent(agent, self.config.agents.iter().map(|it| &it.name))
         })
+    }
+
+    fn slot_in(
+        &mut self,
+        channel: ChannelId,
+        agent: &str,
+        apart: bool,
+    ) -> Result<&mut Slot, Problem> {
+        let profile = self.slot(agent)?.profile.clone();
+        let is_own = |slot: &Slot| slot.owner == Some(channel) && slot.chats_as(agent);
+        if apart && !self.slots.iter().any(is_own) {
+            let mut slot = Slot::new(profile, Start::Lazy);
+            slot.owner = Some(channel);
+            self.slots.push(slot);
+        }
+        match self.slots.iter().position(is_own) {
+            Some(index) => Ok(&mut self.slots[index]),
+            None => self.slot(agent),
+        }
     }
 
     fn configure(&mut self, config: Arc<Config>) {
@@ -211,7 +236,7 @@ impl Scheduler {
             let idle = self.slots.iter_mut().filter(|it| it.is_idle() && it.waiters.is_empty());
             if let Some(slot) = idle.min_by_key(|slot| (slot.owner.is_none(), slot.last_used)) {
                 slot.stop();
-            } else if self.slots.iter().any(|slot| slot.owner.is_some() && slot.is_wanted()) {
+            } else if self.slots.iter().any(|slot| slot.serves_a_task() && slot.is_wanted()) {
                 return;
             } else if let Some(index) = self.slots.iter().rposition(needs_process) {
                 let full = self.limit_problem(index);
@@ -276,6 +301,13 @@ impl Scheduler {
     fn publish(&self) {
         let shared = self.slots.iter().filter(|slot| slot.owner.is_none());
         let shown = shared.filter(|slot| !slot.removed || slot.live().is_some());
-        self.host.hub.publish(Event::Agents(shown.map(Slot::status).collect()));
+        let status = |slot: &Slot| {
+            let apart =
+                self.slots.iter().filter(|it| it.chats_as(&slot.profile.name) && it.is_wanted());
+            // What the agent does for a channel in a process apart is still the agent's doing.
+            let at_work = apart.min_by_key(|it| it.owner).unwrap_or(slot);
+            AgentStatus { notes: slot.notes.clone(), ..at_work.status() }
+        };
+        self.host.hub.publish(Event::Agents(shown.map(status).collect()));
     }
 }

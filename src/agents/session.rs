@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use agent_client_protocol_schema::v1::{self as acp, AGENT_METHOD_NAMES};
@@ -28,6 +28,8 @@ pub struct Seat {
     pub earlier: Option<String>,
     /// What to choose in a session that is opened.
     pub choices: Choices,
+    /// Tells the toolkits whose calls are its own. `None` if its agent has no toolkits.
+    pub token: Option<String>,
 }
 
 /// An agent's memory of one conversation. It is not closed while a clone of this lives.
@@ -52,11 +54,16 @@ type Place = Arc<tokio::sync::Mutex<Option<Arc<Open>>>>;
 pub(super) struct Sessions {
     pub peer: Arc<Peer>,
     places: Mutex<HashMap<ChannelId, Place>>,
+    /// The first channel that the process served.
+    pub first_channel: OnceLock<ChannelId>,
+    /// Ends with the process.
+    pub life: Arc<()>,
 }
 
 impl Sessions {
     pub(super) fn new(peer: Peer) -> Self {
-        Self { peer: Arc::new(peer), places: Mutex::default() }
+        let (places, first_channel, life) = Default::default();
+        Self { peer: Arc::new(peer), places, first_channel, life }
     }
 
     /// The channel's session, opened now if it has none for this topic and folder.
@@ -144,6 +151,11 @@ impl Session {
     /// It has been told all that its record says.
     pub fn confirm(&self) {
         self.0.has_history.store(true, Ordering::Relaxed);
+    }
+
+    /// Its token, and the toolkits that it was given.
+    pub fn toolkits(&self) -> (Option<&str>, Vec<String>) {
+        (self.0.seat.token.as_deref(), self.0.peer.profile.toolkits().into())
     }
 
     /// What it offers now.

@@ -11,9 +11,9 @@ use super::lease::Lease;
 use super::profile::Profile;
 use super::scheduler::ProcessId;
 use super::session::Sessions;
-use crate::api::{AgentState, AgentStatus, Code, Problem};
+use crate::api::{AgentState, AgentStatus, Code, Problem, name_key};
 use crate::config::{Limits, Start};
-use crate::store::ChannelId;
+use crate::store::{ChannelId, is_task_channel};
 
 /// The pauses before an eager agent is started again. After the last, only use or an edit starts it.
 const BACK_OFF: [Duration; 4] = [
@@ -41,7 +41,7 @@ pub(super) enum Change {
 pub(super) struct Slot {
     pub profile: Arc<Profile>,
     start: Start,
-    /// The task that it serves. `None` is the agent's shared process.
+    /// The only task or channel that it serves. `None` is the agent's shared process.
     pub owner: Option<ChannelId>,
     pub notes: Vec<Problem>,
     /// It has left the configuration, and goes once its process has.
@@ -112,6 +112,15 @@ impl Slot {
             .into_iter()
             .chain(stop_at)
             .min()
+    }
+
+    pub(super) fn serves_a_task(&self) -> bool {
+        self.owner.is_some_and(is_task_channel)
+    }
+
+    /// Whether it is the shared process of `agent`, or one that it has for a channel.
+    pub(super) fn chats_as(&self, agent: &str) -> bool {
+        !self.serves_a_task() && name_key(&self.profile.name) == name_key(agent)
     }
 
     /// The process, unless it is ending.

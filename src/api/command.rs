@@ -143,6 +143,10 @@ pub enum Command {
     Settings { request: super::SettingsRequest },
     /// Something about a task. [`TaskCommand`] says how each is answered.
     Task { action: TaskCommand },
+    /// Reads or changes what is remembered. Answered with [`Reply::Facts`].
+    Memory { request: super::MemoryRequest },
+    /// Once this is answered, the connection carries MCP and nothing else. An agent's `token` decides its channel.
+    Mcp { toolkit: String, channel: Option<String>, token: Option<String> },
     /// Says that this connection is the menu-bar app, and what is wrong there. Sent again, it replaces the problems.
     Desktop { pid: u32, problems: Vec<Problem> },
     /// Passed on to the menu-bar app. Fails with `no_desktop` when none is attached.
@@ -199,6 +203,8 @@ pub enum Reply {
     Settings(super::SettingsReply),
     /// The models of a provider that accepted the key.
     Models(ModelList),
+    /// What the request's own comment says.
+    Facts(Vec<super::Fact>),
     /// Every task, oldest first.
     Tasks(Vec<TaskSummary>),
     /// One task.

@@ -5,6 +5,7 @@
 mod command;
 mod data;
 mod event;
+mod memory;
 mod message;
 mod model_progress;
 mod part;
@@ -15,6 +16,7 @@ mod settings;
 mod setup;
 mod state;
 mod task;
+mod toolkits;
 #[cfg(test)]
 mod typescript;
 mod window;
@@ -24,6 +26,7 @@ mod writing;
 pub use command::{Command, Frame, NewMessage, PopoverAction, Reply, Request};
 pub use data::{ExportFormat, Found, Hit, Imported, Progress, Search, Stretch};
 pub use event::Event;
+pub use memory::{Fact, MAX_FACT_CHARS, MemoryRequest};
 pub use message::{
     APP, Cost, Message, MessageId, MessageStatus, PERSON, Role, StopReason, Turn, TurnPhase, Usage,
 };
@@ -53,6 +56,8 @@ pub use task::{
     TaskCriterion, TaskDetail, TaskDiff, TaskNote, TaskPart, TaskPhase, TaskRun, TaskSource,
     TaskStage, TaskState, TaskSummary, TaskTurn, TraceEntry, TraceKind,
 };
+pub(crate) use toolkits::with_toolkits;
+pub use toolkits::{TOKEN_VARIABLE, TOOLKITS};
 pub use window::{FromPage, Resize, Timing, ToPage, WindowMode, WindowState};
 pub use wording::{label, label_with, set_label_language};
 pub use writing::{Attachment, AttachmentSource, MAX_ATTACHED_BYTES, MAX_ATTACHMENTS, SavedPrompt};

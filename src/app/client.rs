@@ -2,7 +2,7 @@
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
@@ -12,6 +12,8 @@ use super::runtime::Runtime;
 use crate::api::{Code, Command, Event, Frame, Problem, Reply, Status};
 use crate::events::{Reader, Source};
 use crate::ipc::{FrameWriter, RequestReader};
+use crate::threads::lock;
+use crate::toolkits::Admission;
 
 struct Client {
     runtime: Arc<Runtime>,
@@ -20,27 +22,40 @@ struct Client {
     export: Exporting,
     /// The process at the other end, where the system tells.
     caller: Option<u32>,
+    /// Set once the connection is to carry MCP instead.
+    admission: Mutex<Option<Admission>>,
 }
 
-pub(super) async fn serve(runtime: Arc<Runtime>, requests: RequestReader, frames: FrameWriter) {
+pub(super) async fn serve(
+    runtime: Arc<Runtime>,
+    mut requests: RequestReader,
+    mut frames: FrameWriter,
+) {
     let client = Arc::new(Client {
         events: runtime.hub.reader(),
         runtime,
         is_desktop: AtomicBool::new(false),
         export: Exporting::default(),
         caller: requests.caller(),
+        admission: Mutex::default(),
     });
     let (answers, outbox) = mpsc::channel(16);
     // Reading goes on while a write waits, or a client in the middle of a long request would deadlock.
     // Neither half is ever cut short, since a command may be between its flush and its turns.
-    let ((), _) = tokio::join!(client.read(requests, answers), client.write(frames, outbox));
+    let ((), _) =
+        tokio::join!(client.read(&mut requests, answers), client.write(&mut frames, outbox));
+    let admission = lock(&client.admission).take();
+    if let Some(admission) = admission {
+        let serving = admission.serve(requests.into_inner(), frames.into_inner());
+        client.runtime.quit.run_until_cancelled(serving).await;
+    }
 }
 
 impl Client {
-    async fn read(self: &Arc<Self>, mut requests: RequestReader, answers: mpsc::Sender<Frame>) {
+    async fn read(self: &Arc<Self>, requests: &mut RequestReader, answers: mpsc::Sender<Frame>) {
         // These end with the connection, so a login that nobody waits for any more lets go of its agent.
         let mut slow = JoinSet::new();
-        loop {
+        while lock(&self.admission).is_none() {
             let next = tokio::select! {
                 next = requests.next() => next,
                 () = answers.closed() => None,
@@ -69,7 +84,7 @@ impl Client {
 
     async fn write(
         &self,
-        mut frames: FrameWriter,
+        frames: &mut FrameWriter,
         mut answers: mpsc::Receiver<Frame>,
     ) -> io::Result<()> {
         let hello =
@@ -201,6 +216,14 @@ impl Client {
                 self.runtime.data.retention.wake();
                 self.events.resync();
             }
+            Command::Memory { request } => {
+                return self.runtime.toolkits.kits.memory.answer(request).await.map(Reply::Facts);
+            }
+            Command::Mcp { toolkit, channel, token } => {
+                let toolkits = &self.runtime.toolkits;
+                let admission = toolkits.admit(&toolkit, channel.as_deref(), token.as_deref())?;
+                *lock(&self.admission) = Some(admission);
+            }
             Command::CancelInstall => setup.cancel_install(),
             Command::Stop { chains } => channels.stop(&chains),
             Command::Unqueue { channel, id } => channels.unqueue(&channel, id).await?,
@@ -262,7 +285,7 @@ impl Client {
     }
 
     fn desktop(&self) -> MutexGuard<'_, Option<u32>> {
-        self.runtime.desktop.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.runtime.desktop)
     }
 }
 

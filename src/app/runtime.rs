@@ -23,6 +23,7 @@ use crate::setup::Setup;
 use crate::shell_path::ShellEnvironment;
 use crate::store::{Store, Write};
 use crate::tasks::{self, Tasks};
+use crate::toolkits::{self, Toolkits};
 use crate::turns::{Services, Turns};
 
 pub(super) struct Runtime {
@@ -35,6 +36,7 @@ pub(super) struct Runtime {
     pub channels: Arc<Channels>,
     pub data: Data,
     pub tasks: Arc<Tasks>,
+    pub toolkits: Arc<Toolkits>,
     pub quit: CancellationToken,
     /// Masked in conversations and in what the page is sent.
     pub credentials: Secrets,
@@ -89,7 +91,16 @@ impl Runtime {
             paths: paths.clone(),
             shell: shell.clone(),
         };
+        let toolkits = Toolkits::open(toolkits::Services {
+            paths: paths.clone(),
+            store: store.clone(),
+            hub: hub.clone(),
+            broker: broker.clone(),
+            secrets: secrets.clone(),
+            config: Arc::default(),
+        })?;
         let turns = Turns::new(Services {
+            toolkits: toolkits.clone(),
             store: store.clone(),
             hub: hub.clone(),
             pool: pool.clone(),
@@ -118,6 +129,7 @@ impl Runtime {
             channels,
             data,
             tasks,
+            toolkits,
             quit,
             credentials,
             desktop,
@@ -159,6 +171,7 @@ impl Runtime {
         self.secrets.add(config.private_values());
         let config = Arc::new(config);
         self.setup.configure(config.clone());
+        self.toolkits.configure(&config);
         self.data.retention.configure(config.preferences.retention_days);
         // The channels go first: once an agent shows as ready, a message to it must work.
         let stored = self.channels.configure(config.clone()).await;

@@ -3,11 +3,14 @@
 use super::runtime::Runtime;
 use crate::api::{Command, Problem, SettingsReply, SettingsRequest as Request, name_key};
 
-/// Whether `command` changes the configuration or its keys, or runs what a form says. No agent may send those.
+/// Whether `command` changes the configuration, its keys or what agents are told, runs what a form says, or
+/// picks its own scope in a toolkit. No agent may send those.
 pub(super) fn is_for_the_person(command: &Command) -> bool {
     match command {
         Command::Settings { request } => !request.only_reads(),
         Command::TestKey { key, .. } => key.is_some(),
+        Command::Memory { request } => !matches!(request, crate::api::MemoryRequest::List { .. }),
+        Command::Mcp { token, .. } => token.is_none(),
         other => matches!(other, Command::AddAgent { .. }),
     }
 }

@@ -67,6 +67,11 @@ pub(super) enum Command {
     /// Have a change planned, built and reviewed in a worktree of its own
     #[command(subcommand)]
     Task(super::task::Task),
+    /// See and change what agents remember
+    #[command(subcommand)]
+    Memory(super::memory::Memory),
+    /// Offer a toolkit to any MCP client, on standard input and output
+    Mcp(super::mcp::Options),
     /// Print a channel's messages, oldest first
     History(History),
     /// Find messages in all history, newest first

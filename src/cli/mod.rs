@@ -9,6 +9,8 @@ mod doctor;
 mod history;
 mod lifecycle;
 mod login;
+mod mcp;
+mod memory;
 mod meter;
 mod models;
 mod options;
@@ -85,6 +87,8 @@ fn run(Arguments { config, command }: Arguments) -> Outcome {
         Command::Options(chosen) => options::run(&paths()?, chosen),
         Command::Channel(action) => channel::run(&paths()?, action),
         Command::Task(action) => task::run(&paths()?, action),
+        Command::Mcp(options) => mcp::run(&paths()?, options),
+        Command::Memory(action) => memory::run(&paths()?, action),
         Command::History(options) => history::run(&paths()?, &options),
         Command::Search(options) => search::run(&paths()?, options),
         Command::Export(options) => transfer::export(&paths()?, options),
@@ -126,6 +130,9 @@ fn exit_status(problem: &Problem) -> u8 {
         | Code::ChannelArchived
         | Code::ChannelExists
         | Code::ChannelName
+        | Code::FactEmpty
+        | Code::FactGone
+        | Code::UnknownToolkit
         | Code::FolderMissing
         | Code::NothingToContinue
         | Code::OptionUnknown
@@ -154,6 +161,10 @@ fn exit_status(problem: &Problem) -> u8 {
         | Code::AttachmentsTooMany
         | Code::BudgetReached
         | Code::ChannelBusy
+        | Code::FactLimit
+        | Code::FactTooLong
+        | Code::ToolkitNotGiven
+        | Code::ToolkitToken
         | Code::HistoryInUse
         | Code::ImportLimit
         | Code::TransferBusy

@@ -89,6 +89,11 @@ impl Client {
         self.sender.clone()
     }
 
+    /// The socket with what has been read ahead, for a connection that has changed to another protocol.
+    pub fn into_stream(self) -> BufReader<UnixStream> {
+        self.receiver.0
+    }
+
     /// The two halves, for a client that matches answers to requests itself.
     pub fn split(self) -> (Sender, Receiver) {
         (self.sender, self.receiver)

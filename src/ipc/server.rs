@@ -77,6 +77,11 @@ impl RequestReader {
         self.0.get_ref().as_ref().peer_cred().ok()?.pid()?.try_into().ok()
     }
 
+    /// The rest of what the client sends, for a connection that has changed to another protocol.
+    pub fn into_inner(self) -> BufReader<OwnedReadHalf> {
+        self.0
+    }
+
     /// The next request's id and command. `None` when the client has gone or passed the size limit.
     pub async fn next(&mut self) -> Option<(u32, Result<Command, Problem>)> {
         #[derive(Deserialize)]
@@ -96,6 +101,11 @@ impl RequestReader {
 }
 
 impl FrameWriter {
+    /// The way to the client, for a connection that has changed to another protocol.
+    pub fn into_inner(self) -> OwnedWriteHalf {
+        self.0
+    }
+
     /// Writes `frames` at once, with `hidden` masked.
     pub async fn write(
         &mut self,

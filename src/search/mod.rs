@@ -7,6 +7,8 @@ mod query;
 mod table;
 mod tokens;
 
+pub use tokens::words;
+
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};

@@ -58,6 +58,16 @@ pub(super) fn scan(text: &str, mut take: impl FnMut(&str, Class, Range<usize>) -
     }
 }
 
+/// The words of `text` without case or accents, in order. Where a script has no spaces, each character is one.
+pub fn words(text: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    scan(text, |token, class, _| {
+        words.extend((class != Class::Punctuation).then(|| token.to_owned()));
+        true
+    });
+    words
+}
+
 /// What the index holds for `text` in a channel: its tokens, between spaces.
 pub(super) fn document(channel: u64, text: &str) -> String {
     let mut document = of_channel(channel);

@@ -11,6 +11,8 @@ pub(super) enum Kind {
     Attached = b'a',
     Channel = b'c',
     Spending = b'd',
+    Fact = b'f',
+    GlobalFact = b'F',
     Hold = b'h',
     Change = b'j',
     Decision = b'l',

@@ -4,6 +4,7 @@
 
 mod attachments;
 mod changes;
+mod facts;
 mod format;
 mod keys;
 mod paging;
@@ -25,6 +26,7 @@ use ulid::Ulid;
 
 pub use attachments::{attachable_size, read_attachable};
 pub use changes::{Change, MessageKey};
+pub use facts::FactRecord;
 pub use format::{FORMAT_VERSION, stored_version};
 use keys::Kind;
 use records::MessageRecord;
@@ -151,6 +153,20 @@ impl Store {
         self.all(Kind::Channel).collect()
     }
 
+    /// One channel, unless it has been deleted.
+    pub fn channel(&self, id: ChannelId) -> Result<Option<ChannelRecord>, Problem> {
+        Ok(self.get(&Kind::Channel.of(id))?.filter(|channel: &ChannelRecord| !channel.deleted))
+    }
+
+    /// The channel that a person means by `name`.
+    pub fn channel_named(&self, name: &str) -> Result<ChannelRecord, Problem> {
+        let mut channels = self.channels()?;
+        channels.retain(|channel| !channel.deleted);
+        let found = channels.iter().find(|channel| name_key(&channel.name) == name_key(name));
+        let unknown = || Problem::unknown_channel(name, channels.iter().map(|it| &it.name));
+        found.cloned().ok_or_else(unknown)
+    }
+
     /// The latest `limit` messages older than `before`, oldest first, and whether older ones exist.
     pub fn history(
         &self,
@@ -204,7 +220,7 @@ impl Store {
     /// The write that removes all that belongs to a channel but its own record.
     pub fn emptying(&self, channel: ChannelId) -> Result<Write, Problem> {
         let mut write = Write::default();
-        for kind in [Kind::Message, Kind::Pending, Kind::Session, Kind::Choices] {
+        for kind in [Kind::Message, Kind::Pending].into_iter().chain(shapes::kinds_in_channels()) {
             for key in self.db.scan_prefix(kind.of(channel)).keys() {
                 write.remove(key.map_err(failed)?.to_vec());
             }

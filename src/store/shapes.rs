@@ -20,12 +20,19 @@ pub const SHAPES: &[Shape] = &[
     Shape::of::<Choices>(Kind::Choices, "options", Key::Text).in_channel().permitting(),
     Shape::of::<Spending>(Kind::Spending, "spending", Key::Text),
     Shape::of::<SavedPrompt>(Kind::SavedPrompt, "prompt", Key::Text),
+    Shape::of::<super::FactRecord>(Kind::Fact, "fact", Key::Text).in_channel(),
+    Shape::of::<super::FactRecord>(Kind::GlobalFact, "global_fact", Key::Text),
     Shape::of::<Rule>(Kind::Rule, "rule", Key::Text).permitting(),
     Shape::of::<Decision>(Kind::Decision, "decision", Key::Moment),
     Shape::of::<Map<String, Value>>(Kind::Task, "task", Key::Text).permitting(),
     Shape::of::<TraceEntry>(Kind::Trace, "task_step", Key::TaskMoment),
     Shape::of::<MessageRecord<'static>>(Kind::Message, "task_message", Key::TaskMoment),
 ];
+
+/// What goes with a channel when it is deleted, beside its messages.
+pub(super) fn kinds_in_channels() -> impl Iterator<Item = Kind> {
+    SHAPES.iter().filter(|shape| shape.is_in_channel).map(|shape| shape.kind)
+}
 
 /// One kind of record.
 pub struct Shape {

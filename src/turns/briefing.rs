@@ -1,6 +1,6 @@
 //! What an agent is sent: who is in the channel, the messages that it has not seen, and what to answer.
 //!
-//! An agent that is alone in its channel and up to date gets the person's words and nothing else.
+//! An agent that is alone in its channel, up to date and with nothing to be reminded of gets the person's words and nothing else.
 
 use std::collections::HashMap;
 
@@ -80,6 +80,7 @@ impl Briefing {
         session: &Session,
         known: &SessionRecord,
         unfinished: Vec<MessageId>,
+        reminder: Option<String>,
     ) -> Result<Self, Problem> {
         let Order { reply, venue, cue, others, .. } = order;
         let (mut record, instructions) = (known.clone(), session.instructions());
@@ -96,6 +97,7 @@ impl Briefing {
         let sections = [
             instructions.filter(|it| record.instructions.as_ref() != Some(it)).cloned(),
             (record.others != *others).then(|| roster(&reply.author, &reply.channel, others)),
+            reminder,
             backlog.text(),
             cue.explanation(),
         ];

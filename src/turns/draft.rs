@@ -104,7 +104,12 @@ impl Draft {
     }
 
     pub(super) fn image(&mut self, image: Image) {
-        self.push(Part::Image(image));
+        self.show(Part::Image(image));
+    }
+
+    /// Adds a part that stands by itself and never changes.
+    pub(super) fn show(&mut self, part: Part) {
+        self.push(part);
         self.end_paragraph();
     }
 

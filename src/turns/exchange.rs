@@ -13,6 +13,7 @@ use crate::agents::{Lease, Pending, Prompt, Request, RequestId, Session, Subject
 use crate::api::{Answer, Asks, Code, MessageStatus, Problem, StopReason, TurnPhase};
 use crate::approvals::{Asker, Grants, Proposal};
 use crate::config::Permissions;
+use crate::toolkits::{News, Visit};
 
 /// After this long without a sign of life, the silence is shown. It never ends a turn.
 const SILENCE: Duration = Duration::from_secs(10);
@@ -39,6 +40,9 @@ pub(super) struct Exchange<'a> {
     waiting: HashMap<String, Waiting>,
     grants: Grants,
     was_denied: bool,
+    visit: Visit,
+    /// Calls of toolkits that wait for the person.
+    waiting_calls: usize,
 }
 
 struct Waiting {
@@ -55,6 +59,7 @@ impl<'a> Exchange<'a> {
         order: &'a Order,
         lease: &'a Lease,
         session: &'a Session,
+        visit: Visit,
         draft: &'a mut Draft,
     ) -> Self {
         let (sender, answers) = mpsc::unbounded_channel();
@@ -70,6 +75,8 @@ impl<'a> Exchange<'a> {
             waiting,
             grants,
             was_denied: false,
+            visit,
+            waiting_calls: 0,
         }
     }
 
@@ -89,13 +96,14 @@ impl<'a> Exchange<'a> {
     /// None if the turn was stopped first.
     async fn listen(&mut self, prompt: &mut Prompt, place: &Place) -> Option<Ended> {
         loop {
-            let phase =
-                if self.waiting.is_empty() { TurnPhase::Working } else { TurnPhase::Waiting };
+            let waits = self.waiting.len() + self.waiting_calls > 0;
+            let phase = if waits { TurnPhase::Waiting } else { TurnPhase::Working };
             self.draft.set_phase(phase);
             tokio::select! {
                 biased;
                 () = place.stop.cancelled() => return None,
                 Some((question, answer)) = self.answers.recv() => self.on_answer(&question, answer),
+                Some(news) = self.visit.next() => self.on_news(news),
                 update = prompt.next() => {
                     // All that has arrived is taken at once, so that it leaves as few events.
                     let mut updates = once(update).chain(from_fn(|| prompt.ready()));
@@ -127,6 +135,14 @@ impl<'a> Exchange<'a> {
         None
     }
 
+    fn on_news(&mut self, news: News) {
+        match news {
+            News::Part(part) => self.draft.show(*part),
+            News::Asked => self.waiting_calls += 1,
+            News::Settled => self.waiting_calls = self.waiting_calls.saturating_sub(1),
+        }
+    }
+
     fn on_request(&mut self, Request { subject, pending }: Request) {
         let broker = &self.services.broker;
         let (question, proposal, is_ahead) = match subject {
@@ -135,6 +151,9 @@ impl<'a> Exchange<'a> {
             }
             Subject::Permission(change) => {
                 let proposal = self.draft.tool(change);
+                if self.visit.covers(&proposal) {
+                    return pending.answer(Answer::Allow);
+                }
                 (self.permit(self.order.permissions, &proposal), Some(proposal), true)
             }
             Subject::Action(action) if self.grants.take(&action, &self.asker.folder) => {
@@ -202,6 +221,7 @@ impl<'a> Exchange<'a> {
             Some(StopReason::MaxSteps) => self.draft.note(about_agent(Code::StepLimit)),
             _ => {}
         }
+        self.visit.unused().into_iter().for_each(|note| self.draft.note(note));
         Ok(Ending { status: MessageStatus::Done, reason })
     }
 
@@ -236,6 +256,7 @@ impl<'a> Exchange<'a> {
     }
 
     fn withdraw_questions(&mut self) {
+        self.visit.end_calls();
         self.services.broker.withdraw(|question| question.turn == self.asker.turn);
         self.waiting.clear();
     }

@@ -61,10 +61,8 @@ impl Job {
         &self,
         lease: &Lease,
         order: &Order,
+        seat: Seat,
     ) -> Result<(Session, Vec<Problem>), Problem> {
-        let (channel, topic, folder) =
-            (order.venue.channel, order.venue.topic, order.venue.folder.clone());
-        let seat = Seat { channel, topic, folder, earlier: None, choices: Default::default() };
         let session = lease.session(seat).await?;
         let models = self.models.iter().map(|it| ("model", it, model as Pick));
         let thinking = self.thinking.iter().map(|it| ("thinking", it, thinking as Pick));

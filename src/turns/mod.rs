@@ -27,6 +27,7 @@ use crate::approvals::Broker;
 use crate::config::Permissions;
 use crate::events::Hub;
 use crate::store::{ChannelId, Store};
+use crate::toolkits::Toolkits;
 
 /// What turns work with.
 pub struct Services {
@@ -38,6 +39,8 @@ pub struct Services {
     pub pool: Pool,
     /// Who holds their questions.
     pub broker: Broker,
+    /// What their agents are lent.
+    pub toolkits: Arc<Toolkits>,
 }
 
 /// A channel, as far as an agent's session in it depends on it.

@@ -11,7 +11,8 @@ use super::prompted::Prompted;
 use super::{Order, Place, Services, budget, packing};
 use crate::agents::{Lease, Packer, Prompt, Session};
 use crate::api::{
-    Answer, Asks, Code, Event, LoginMethod, Message, MessageStatus, Problem, StopReason, TurnPhase,
+    Answer, Asks, Code, Event, LoginMethod, Message, MessageStatus, Part, Problem, Role,
+    StopReason, TurnPhase,
 };
 use crate::approvals::Asker;
 use crate::awake::Awake;
@@ -80,8 +81,10 @@ impl Run<'_> {
         let opened = stop.run_until_cancelled(self.open()).await;
         let Some(opened) = opened.filter(|_| !stop.is_cancelled()) else { return Ok(STOPPED) };
         let (lease, session) = opened?;
+        let (reply, folder) = (&order.reply, order.venue.folder.clone());
+        let visit = services.toolkits.visit(session.toolkits(), reply.id, &reply.channel, folder);
         let prompt = self.prompt(&lease, &session).await?;
-        let exchange = Exchange::new(services, order, &lease, &session, &mut self.draft);
+        let exchange = Exchange::new(services, order, &lease, &session, visit, &mut self.draft);
         let outcome = exchange.follow(prompt, place).await;
         outcome.inspect(|_| lease.succeeded()).inspect_err(|problem| lease.failed(problem))
     }
@@ -99,7 +102,8 @@ impl Run<'_> {
         let lease = services.lease_for(self.order).await?;
         self.login_methods = lease.login_methods();
         if let Some(job) = &self.order.job {
-            let (session, notes) = job.open(&lease, self.order).await?;
+            let seat = services.seat(&lease, venue, &reply.author);
+            let (session, notes) = job.open(&lease, self.order, seat).await?;
             notes.into_iter().for_each(|note| self.draft.note(note));
             return Ok((lease, session));
         }
@@ -127,7 +131,8 @@ impl Run<'_> {
         };
         let before = known.cloned().unwrap_or_else(blank);
         let unfinished = self.place.neighbours(venue.channel, &reply.author);
-        let briefing = Briefing::new(store, self.order, session, &before, unfinished)?;
+        let reminder = self.consult_memory().await?;
+        let briefing = Briefing::new(store, self.order, session, &before, unfinished, reminder)?;
 
         if known.is_none() && !std::mem::replace(&mut self.is_introduced, true) {
             if earlier.is_some_and(|it| it.seen.is_some()) || self.follows_an_interruption() {
@@ -146,6 +151,22 @@ impl Run<'_> {
         let prompt = Prompt::send(session, blocks)?;
         self.prompted = Some(Prompted { session: session.clone(), before, after: briefing.record });
         Ok(prompt)
+    }
+
+    /// Gives what the agent is to be reminded of, and stores what the person asks to be remembered.
+    async fn consult_memory(&mut self) -> Result<Option<String>, Problem> {
+        let (memory, Order { cue, venue, job, .. }) =
+            (&self.services.toolkits.kits.memory, self.order);
+        let words = Part::words(&cue.message.parts);
+        let reminder = memory.reminder(venue.channel, &words)?;
+        if cue.message.role == Role::User && job.is_none() {
+            memory
+                .overhear(venue.channel, &words)
+                .await
+                .into_iter()
+                .for_each(|it| self.draft.note(it));
+        }
+        Ok(reminder)
     }
 
     /// A crash in a session's first turn leaves this sign of it, and no record.

@@ -13,7 +13,14 @@ impl Services {
             let problem = Problem::new(Code::AgentBadFolder).with("agent", agent);
             return Err(problem.with("folder", venue.folder.display()));
         }
-        self.pool.lease(agent).await
+        self.pool.lease_in(venue.channel, agent, self.toolkits.was_seen_pooling(agent)).await
+    }
+
+    /// A new session in `venue`, with nothing chosen.
+    pub(super) fn seat(&self, lease: &Lease, venue: &Venue, agent: &str) -> Seat {
+        let Venue { channel, topic, folder } = venue.clone();
+        let token = lease.toolkit_user().map(|user| self.toolkits.token(agent, channel, user));
+        Seat { channel, topic, folder, earlier: None, choices: Default::default(), token }
     }
 
     /// The session, restored from the record if that is of this topic and folder.
@@ -23,13 +30,13 @@ impl Services {
         venue: &Venue,
         agent: &str,
     ) -> Result<Session, Problem> {
-        let Venue { channel, topic, folder } = venue.clone();
         let earlier = self
             .record(venue, agent)?
-            .filter(|it| it.folder == folder && !it.id.is_empty())
+            .filter(|it| it.folder == venue.folder && !it.id.is_empty())
             .map(|it| it.id);
-        let choices = self.store.choices(channel, agent)?;
-        let session = lease.session(Seat { channel, topic, folder, earlier, choices }).await?;
+        let choices = self.store.choices(venue.channel, agent)?;
+        let seat = Seat { earlier, choices, ..self.seat(lease, venue, agent) };
+        let session = lease.session(seat).await?;
         if !session.has_history() {
             // An agent that uses ids again would restore this session for whoever had its id before.
             self.store.stage(self.store.disowning(agent, session.id())?)?;

@@ -42,7 +42,6 @@ const REMOTE_RUNNERS: [&str; 5] = ["docker", "podman", "sbx", "ssh", "kubectl"];
 const RESERVED: [&str; 2] = ["all", "you"];
 
 /// The abilities that the app itself lends.
-pub(super) const TOOLKITS: [&str; 3] = ["data", "memory", "browser"];
 
 /// Whether an agent can be called `name`.
 pub fn is_agent_name(name: &str) -> bool {
@@ -66,7 +65,7 @@ impl Offered {
             .iter()
             .map(|preset| preset.name.as_str())
             .chain(providers.map(String::as_str));
-        let tools = TOOLKITS.into_iter().chain(mcp_servers.map(String::as_str));
+        let tools = crate::api::TOOLKITS.iter().copied().chain(mcp_servers.map(String::as_str));
         Self {
             providers: Known::new("a preset or a name from “providers”", providers),
             tools: Known::new("a toolkit or a name from “mcp_servers”", tools),
@@ -103,7 +102,7 @@ impl Reader<'_> {
         }
         let fields = entry.fields(&KEYS)?;
         let kind = self.agent_kind(&name, entry, &fields, offered)?;
-        let agent = AgentConfig {
+        Ok(AgentConfig {
             remote: choice(&fields.get("remote"), &SWITCH)?.unwrap_or_else(|| looks_remote(&kind)),
             kind,
             instructions: self.instructions(&fields.get("instructions"))?,
@@ -112,11 +111,7 @@ impl Reader<'_> {
             tools: offered.tools.find_all(&fields.get("tools"))?.unwrap_or_default(),
             max_daily_cost: amount(&fields.get("max_daily_cost"))?,
             name,
-        };
-        if agent.tools.iter().any(|tool| TOOLKITS.contains(&tool.as_str())) {
-            self.unsupported(&fields.get("tools"));
-        }
-        Ok(agent)
+        })
     }
 
     /// "Post in #general" is valid YAML for "Post in", which is seldom what was meant.

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use url::Url;
 
 use super::Reader;
-use super::agents::TOOLKITS;
 use super::names::{self, Known};
 use super::settings::{amount, count, duration};
 use super::variables::Unset;
@@ -58,7 +57,7 @@ impl Reader<'_> {
         &mut self,
         section: &Entry,
     ) -> Result<BTreeMap<String, Program>, Fault> {
-        let toolkits = Known::new("a toolkit", TOOLKITS);
+        let toolkits = Known::new("a toolkit", crate::api::TOOLKITS.iter().copied());
         self.by_name(section, |reader, name, entry| {
             if toolkits.contains(name) {
                 let reason = format!("{} is the name of a built-in toolkit.", quote(name));

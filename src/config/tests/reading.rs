@@ -58,10 +58,7 @@ fn what_is_printed_loads_and_prints_the_same() {
 fn missing_features_and_programs_are_warnings() {
     let warnings = loaded(FULL).warnings;
     let unsupported = warnings.iter().filter(|warning| warning.code == Code::ConfigUnsupported);
-    assert_eq!(
-        Vec::from_iter(unsupported.map(|warning| &warning.params["key"])),
-        ["agents.alice.tools", "sources"]
-    );
+    assert_eq!(Vec::from_iter(unsupported.map(|warning| &warning.params["key"])), ["sources"]);
     let missing =
         Problem::new(Code::AgentNotInstalled).with("agent", "a").with("command", "not-here");
     assert_eq!(

@@ -29,6 +29,7 @@ impl Session {
             ),
             "fs-read" => self.read(first, others),
             "fs-write" => self.write(first, others),
+            "mcp" => self.use_server(rest),
             "terminal" => self.run(rest),
             "terminal-open" => {
                 self.call("terminal/create", json!({"command": rest})).map(|_| "started".into())

@@ -26,6 +26,7 @@
 //! | `write PATH LINE`, `run COMMAND` | Asks, and then has the client do it |
 //! | `fs-read PATH [LINE LIMIT]`, `fs-write PATH TEXT` | Has the client do it unasked, and says the result |
 //! | `terminal COMMAND`, `terminal-open COMMAND` | Likewise; the second does not wait. `,,` stands for `;` |
+//! | `mcp SERVER TOOL [JSON]` | Calls a tool of one of the session's MCP servers, and says the result |
 //! | `form`, `withdraw FILE` | Asks for a form and says the answer; asks, and takes it back once the file exists |
 //!
 //! | Flag | Does |
@@ -39,11 +40,13 @@
 //! | `--options`, `--modes` | Offers a mode, a model, a switch and commands; or modes alone, in the older form |
 //! | `--thinking` | With `--options`, offers a level of thinking too |
 //! | `--count-from-one` | Uses the same session ids at each start |
+//! | `--pool` | Every session uses the MCP servers of the first that called one |
 //! | `--name NAME` | Goes by that name |
 //! | `--always STEPS` | Takes these steps, whatever the prompt |
 //! | `--script FILE` | Takes the steps that this shell script prints. It runs in the session's folder, with `$PROMPT` and `$OPTIONS` |
 
 mod client;
+mod mcp;
 mod session;
 mod steps;
 mod wire;

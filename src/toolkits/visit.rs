@@ -1,0 +1,133 @@
+//! A turn as the toolkits see it: where their results and questions go, and when their calls must stop.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
+
+use super::Toolkits;
+use super::passes::Pass;
+use crate::api::{Code, MessageId, Part, Problem, ToolKind};
+use crate::approvals::Proposal;
+use crate::threads::lock;
+
+/// What a toolkit has to tell a turn.
+pub enum News {
+    /// It belongs in the reply.
+    Part(Box<Part>),
+    /// A call waits for the person.
+    Asked,
+    /// That call waits no more.
+    Settled,
+}
+
+/// What a call is made for.
+#[derive(Clone)]
+pub(super) struct Occasion {
+    pub turn: MessageId,
+    pub channel: String,
+    pub folder: PathBuf,
+    pub ended: CancellationToken,
+    news: Option<mpsc::UnboundedSender<News>>,
+}
+
+/// A turn's side of that. Dropping it ends the calls that are under way.
+pub struct Visit {
+    toolkits: Arc<Toolkits>,
+    pass: Option<Arc<Pass>>,
+    /// The toolkits that its session was given.
+    given: Vec<String>,
+    news: mpsc::UnboundedReceiver<News>,
+    occasion: Occasion,
+}
+
+impl Occasion {
+    /// For a call outside any turn. `turn` is an id that no message has.
+    pub(super) fn alone(turn: MessageId, channel: String, folder: PathBuf) -> Self {
+        Self { turn, channel, folder, ended: CancellationToken::new(), news: None }
+    }
+
+    pub(super) fn tell(&self, news: News) {
+        // The turn may have ended in this very moment.
+        let _ = self.news.as_ref().map(|turn| turn.send(news));
+    }
+}
+
+impl Toolkits {
+    /// Begins `turn` for the session that has `token` and was `given` these toolkits.
+    pub fn visit(
+        self: &Arc<Self>,
+        (token, given): (Option<&str>, Vec<String>),
+        turn: MessageId,
+        channel: &str,
+        folder: PathBuf,
+    ) -> Visit {
+        let (sender, news) = mpsc::unbounded_channel();
+        let occasion =
+            Occasion { news: Some(sender), ..Occasion::alone(turn, channel.into(), folder) };
+        let pass = token.and_then(|token| self.passes.find(token));
+        pass.iter().for_each(|pass| lock(&pass.state).occasion = Some(occasion.clone()));
+        Visit { toolkits: self.clone(), pass, given, news, occasion }
+    }
+}
+
+impl Visit {
+    /// Waits for news. Safe to cancel.
+    pub async fn next(&mut self) -> Option<News> {
+        self.news.recv().await
+    }
+
+    /// Stops the calls that are under way, and any later one.
+    pub fn end_calls(&self) {
+        self.occasion.ended.cancel();
+    }
+
+    /// Whether `proposal` is only a call of one of the session's toolkits, which ask for themselves where they must.
+    pub fn covers(&self, proposal: &Proposal) -> bool {
+        let Proposal { call, name, command, paths, .. } = proposal;
+        let is_plain = command.is_none()
+            && paths.is_empty()
+            && !matches!(
+                call.kind,
+                ToolKind::Edit | ToolKind::Delete | ToolKind::Move | ToolKind::Execute
+            );
+        let claimed = name.as_ref().unwrap_or(&call.title);
+        let mut given =
+            self.toolkits.kits.all().filter(|(kit, _)| self.given.iter().any(|it| it == kit));
+        is_plain
+            && given.any(|(server, kit)| {
+                kit.tools().iter().any(|tool| spellings(server, tool.name()).contains(claimed))
+            })
+    }
+
+    /// A note for each toolkit that the session has never looked at. Each is given once.
+    pub fn unused(&self) -> Vec<Problem> {
+        let Some(pass) = &self.pass else { return Vec::new() };
+        let mut state = lock(&pass.state);
+        let unused = self.given.iter().filter(|kit| state.accounted_for.insert((*kit).clone()));
+        let note =
+            |kit| Problem::new(Code::ToolkitUnused).with("agent", &pass.agent).with("toolkit", kit);
+        unused.map(note).collect()
+    }
+}
+
+impl Drop for Visit {
+    fn drop(&mut self) {
+        self.end_calls();
+        if let Some(pass) = &self.pass {
+            lock(&pass.state).occasion.take_if(|it| it.turn == self.occasion.turn);
+        }
+    }
+}
+
+/// What OpenCode, Claude, Gemini and Codex call a server's tool.
+fn spellings(server: &str, tool: &str) -> [String; 5] {
+    [
+        format!("{server}_{tool}"),
+        format!("mcp__{server}__{tool}"),
+        format!("mcp_{server}_{tool}"),
+        format!("{tool} ({server} MCP Server)"),
+        format!("mcp.{server}.{tool}"),
+    ]
+}
