@@ -1,6 +1,6 @@
 //! How soon the real popover shows, opens a channel and paints a key, and what it weighs.
 //!
-//! Arguments choose among `showing`, `hidden`, `reading`, `script` and `memory`; the default is all.
+//! Arguments choose among `showing`, `hidden`, `reading`, `script`, `idle` and `memory`; the default is all.
 //! With the argument `screenshot`, it takes the README's picture instead.
 
 #[cfg(target_os = "linux")]
@@ -18,10 +18,12 @@ mod harness {
 #[cfg(target_os = "linux")]
 use harness::sandbox;
 
+mod measure;
+
 #[cfg(target_os = "linux")]
 mod popover {
+    pub mod blank;
     pub mod reading;
-    pub mod report;
     pub mod screenshot;
     pub mod showing;
     pub mod weight;
@@ -34,22 +36,21 @@ fn main() -> std::process::ExitCode {
         popover::screenshot::take();
         return std::process::ExitCode::SUCCESS;
     }
+    if chosen == [popover::blank::ARGUMENT] {
+        popover::blank::run();
+    }
     let measures = [
         ("showing", popover::showing::painting as fn() -> Vec<bool>),
         ("hidden", popover::showing::idling),
         ("reading", popover::reading::measure),
         ("script", popover::weight::script),
+        ("idle", popover::weight::idle),
         ("memory", popover::weight::memory),
     ];
     let wanted = |name: &str| chosen.is_empty() || chosen.iter().any(|it| it == name);
     let met: Vec<_> = measures.iter().filter(|it| wanted(it.0)).flat_map(|it| it.1()).collect();
     assert!(!met.is_empty(), "no measure is called {chosen:?}");
-    if cfg!(debug_assertions) {
-        println!("This is a debug build. The targets are for `cargo bench`.");
-    } else if met.contains(&false) {
-        return std::process::ExitCode::FAILURE;
-    }
-    std::process::ExitCode::SUCCESS
+    measure::conclude(&met)
 }
 
 #[cfg(not(target_os = "linux"))]

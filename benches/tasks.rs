@@ -9,9 +9,12 @@ mod sandbox;
 #[path = "../tests/it/tasks/shop.rs"]
 mod shop;
 
+mod measure;
+
 use std::process::ExitCode;
 use std::time::Instant;
 
+use measure::{conclude, percentile, report};
 use shop::{APPROVE, Shop};
 
 const RUNS: usize = 9;
@@ -30,15 +33,12 @@ fn main() -> ExitCode {
     shop.role("reviewer", &format!("report REJECTED; [ ! -e fixed.txt ] || {APPROVE}"));
     let _serve = shop.serve();
 
-    let mut times: Vec<_> = (0..RUNS).map(|_| per_step(&shop)).collect();
-    times.sort_by(f64::total_cmp);
-    let (median, slowest) = (times[RUNS / 2], times[RUNS - 1]);
-    let is_met = median <= TARGET_MILLIS;
-    println!(
-        "a step of a task, median of {RUNS} tasks (slowest {slowest:.1}): {median:.1} ms; target {TARGET_MILLIS} ms: {}",
-        if is_met { "met" } else { "MISSED" }
+    let times: Vec<_> = (0..RUNS).map(|_| per_step(&shop)).collect();
+    let what = format!(
+        "a step of a task, median of {RUNS} tasks (slowest {:.1})",
+        percentile(&times, 100)
     );
-    if is_met { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    conclude(&[report(&what, percentile(&times, 50), TARGET_MILLIS, " ms")])
 }
 
 /// From `task new` to `ready`, so with the worktree, git, the checkpoints and the agents' own starts and scripts.

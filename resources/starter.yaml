@@ -10,6 +10,7 @@
 # Its name is how you mention it, as in "@opencode". Beside "command" it can have:
 #   instructions: You review Rust code.
 #   permissions: ask                   (or read-only, or allow)
+#   tools: [data, memory, browser]     (your databases, facts and browser tabs)
 #   env: { API_KEY: "${MY_KEY}" }      (takes MY_KEY from your shell)
 agents:
   # {agents}

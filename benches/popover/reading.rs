@@ -6,9 +6,9 @@ use serde_json::json;
 use sidekicks::api::{Command, Event, Message, NewMessage, PERSON, Part, Reply, Role};
 use sidekicks::store::{Store, Write};
 
-use super::report::{logged_times, percentile, report};
 use crate::harness::window::app::App;
 use crate::harness::window::desk::Desk;
+use crate::measure::{logged_times, percentile, report};
 use crate::sandbox::{ALICE_AND_BOB, Sandbox, eventually};
 
 const OPENING_TARGET_MS: f64 = 100.0;

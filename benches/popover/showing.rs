@@ -4,8 +4,8 @@ use std::fs;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use super::report::{logged_times, percentile, report};
 use crate::harness::window::app::{App, HOTKEY};
+use crate::measure::{logged_times, percentile, report};
 use crate::sandbox::{ALICE, pid_of};
 
 const PAINT_TARGET_MS: f64 = 16.0;

@@ -7,12 +7,14 @@ use std::process::Command;
 
 use regex::Regex;
 
+use super::blank;
 use super::reading::REPLY;
-use super::report::{percentile, report};
-use crate::harness::window::app::App;
-use crate::sandbox::ALICE;
+use crate::harness::window::app::{App, family};
+use crate::measure::{percentile, report};
+use crate::sandbox::{ALICE, Running};
 
 const SCRIPT_TARGET_KB: f64 = 150.0;
+const IDLE_TARGET_TIMES: f64 = 1.25;
 const GROWTH_TARGET_PERCENT: f64 = 5.0;
 
 const TURNS: usize = 1_000;
@@ -33,6 +35,24 @@ pub fn script() -> Vec<bool> {
     assert!(zipped.status.success());
     let size = zipped.stdout.len() as f64 / 1000.0;
     vec![report("start-up script, gzipped", size, SCRIPT_TARGET_KB, " kB")]
+}
+
+/// The whole app without agents, runtime included, and then a blank window on the same desktop.
+pub fn idle() -> Vec<bool> {
+    let at_rest = |pid| {
+        std::thread::sleep(std::time::Duration::from_secs(5));
+        family(pid).into_iter().map(megabytes).sum::<f64>()
+    };
+    let mut app = App::start("");
+    let ours = at_rest(app.pid());
+    app.run(&["quit"]);
+    app.await_exit();
+    let mut command = app.sandbox.program(std::env::current_exe().unwrap());
+    let mut window = Running::start(app.desk.admit(command.arg(blank::ARGUMENT)));
+    window.expect(blank::READY);
+    let theirs = at_rest(window.pid());
+    let what = format!("idle memory, {ours:.0} MB against a blank window's {theirs:.0} MB");
+    vec![report(&what, ours / theirs, IDLE_TARGET_TIMES, " times")]
 }
 
 /// With the popover on screen. Collecting garbage makes a sawtooth, so each quarter gives its median.

@@ -120,6 +120,9 @@ pub struct AgentForm {
     pub start: String,
     /// `ask`, `read-only` or `allow`.
     pub permissions: String,
+    /// Those of its `tools` that are toolkits.
+    #[serde(default)]
+    pub toolkits: Vec<String>,
 }
 
 /// One variable of an agent's environment.

@@ -2,7 +2,7 @@
 
 use super::{Settings, name_taken, removal, require_unmasked, spelling};
 use crate::api::{
-    AgentEdit, AgentEntry, AgentForm, Code, MAX_NAME_CHARS, Problem, Variable, bare_name,
+    AgentEdit, AgentEntry, AgentForm, Code, MAX_NAME_CHARS, Problem, TOOLKITS, Variable, bare_name,
 };
 use crate::config::edit::{Draft, Written};
 use crate::config::{self, AgentConfig, AgentKind, Permissions, Start};
@@ -35,6 +35,7 @@ impl Settings {
             instructions: text("instructions"),
             start: spelling(&agent.start),
             permissions: spelling(&agent.permissions),
+            toolkits: agent.tools.iter().filter(|tool| is_toolkit(tool)).cloned().collect(),
         };
         let has_role = removal::roles(draft.before(), name).next().is_some();
         AgentEntry { form, stamp: self.stamp(draft, ["agents", name]), has_role }
@@ -83,6 +84,9 @@ impl Settings {
             require_unmasked(typed, shown, draft.text(&keys))?;
             draft.set_or_remove(&keys, typed.trim())?;
         }
+        if form.toolkits != opened.toolkits {
+            write_toolkits(draft, &form)?;
+        }
         Ok(form.name)
     }
 
@@ -102,6 +106,19 @@ impl Settings {
         let (start, permissions) = (spelling(&Start::default()), spelling(&Permissions::default()));
         Ok(AgentForm { name: name.into(), start, permissions, ..AgentForm::default() })
     }
+}
+
+fn is_toolkit(tool: &str) -> bool {
+    TOOLKITS.contains(&tool)
+}
+
+/// The MCP servers in `tools` stay.
+fn write_toolkits(draft: &mut Draft, form: &AgentForm) -> Result<(), Problem> {
+    let agent = draft.before().agents.iter().find(|agent| agent.name == form.name);
+    let servers = agent.iter().flat_map(|it| &it.tools).filter(|tool| !is_toolkit(tool));
+    let tools: Vec<_> = form.toolkits.iter().chain(servers).cloned().collect();
+    let keys = ["agents", form.name.as_str(), "tools"];
+    if tools.is_empty() { draft.remove(&keys) } else { draft.set(&keys, Written::list(&tools)) }
 }
 
 fn write_variables(draft: &mut Draft, opened: &AgentForm, form: &AgentForm) -> Result<(), Problem> {

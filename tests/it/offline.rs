@@ -3,37 +3,40 @@
 use std::env;
 use std::process::Command;
 
-/// Set in the copy of the test executable that runs inside the namespace.
+/// Set in the copy of the executable that runs inside the namespace.
 const INSIDE: &str = "SIDEKICKS_TEST_OFFLINE";
 
 /// Runs `test` in a network namespace that has loopback alone. macOS has no such thing, and runs it as it is.
-///
-/// Only a whole process can enter a user namespace, so the calling test is run again in a new one.
 pub fn offline(test: impl FnOnce()) {
-    if cfg!(target_os = "macos") {
-        return test();
-    }
-    if env::var_os(INSIDE).is_none() {
-        return run_again_inside();
-    }
-    assert_eq!(ip(&["-oneline", "link", "show", "up"]), "", "this is no new network namespace");
-    ip(&["link", "set", "lo", "up"]);
-    test();
-}
-
-fn run_again_inside() {
+    let Some(mut again) = way_offline() else { return test() };
     let name = std::thread::current().name().expect("a test's thread has its name").to_owned();
-    let mut command = Command::new("unshare");
-    if !rustix::process::geteuid().is_root() {
-        command.args(["--map-current-user", "--keep-caps"]);
-    }
-    command.arg("--net").arg(env::current_exe().unwrap()).args(["--exact", &name]).env(INSIDE, "1");
-    let output = command.output().expect("this test needs unshare, from util-linux");
+    let output = again.args(["--exact", &name]).output();
+    let output = output.expect("this test needs unshare, from util-linux");
     let [stdout, stderr] = [&output.stdout, &output.stderr].map(|out| String::from_utf8_lossy(out));
     assert!(
         output.status.success() && stdout.contains(" 1 passed;"),
         "it failed in its network namespace, or this system lets the user make none:\n{stdout}{stderr}"
     );
+}
+
+/// The command that runs this executable again in such a namespace, unless it is in one.
+///
+/// Only a whole process can enter a user namespace.
+pub fn way_offline() -> Option<Command> {
+    if cfg!(target_os = "macos") {
+        return None;
+    }
+    if env::var_os(INSIDE).is_some() {
+        assert_eq!(ip(&["-oneline", "link", "show", "up"]), "", "this is no new network namespace");
+        ip(&["link", "set", "lo", "up"]);
+        return None;
+    }
+    let mut command = Command::new("unshare");
+    if !rustix::process::geteuid().is_root() {
+        command.args(["--map-current-user", "--keep-caps"]);
+    }
+    command.arg("--net").arg(env::current_exe().unwrap()).env(INSIDE, "1");
+    Some(command)
 }
 
 fn ip(arguments: &[&str]) -> String {

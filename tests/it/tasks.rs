@@ -9,3 +9,4 @@ mod review;
 mod rounds;
 pub mod shop;
 mod steering;
+mod toolkits;

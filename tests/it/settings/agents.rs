@@ -154,3 +154,18 @@ fn a_report_counts_the_whole_family_and_masks_the_log() {
     assert!(log.contains("session/prompt: end_turn") && !log.contains(SECRET), "{log}");
     assert_eq!(inspect("../runtime"), Err(Code::UnknownAgent));
 }
+
+#[test]
+fn toolkits_are_switched_and_servers_stay() {
+    let file = |tools: &str| {
+        format!(
+            "mcp_servers:\n  files: {{ command: cat }}\nagents:\n  a:\n    command: AGENT\n    tools: [{tools}]\n"
+        )
+    };
+    let sandbox = Sandbox::new(&file("Memory, files"));
+    let _runtime = sandbox.serve();
+    assert_eq!(read(&sandbox)["agents"][0]["form"]["toolkits"], json!(["memory"]));
+    save(&sandbox, &edit(&sandbox, Some(0), json!({"toolkits": ["data"]}))).unwrap();
+    let saved = std::fs::read_to_string(sandbox.config()).unwrap();
+    assert_eq!(saved, sandbox.expand(&file("data, files")));
+}

@@ -191,7 +191,7 @@ impl Drop for App {
     }
 }
 
-fn family(pid: u32) -> BTreeSet<u32> {
+pub fn family(pid: u32) -> BTreeSet<u32> {
     let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
     let children: String =
         threads.filter_map(|it| fs::read_to_string(it.path().join("children")).ok()).collect();

@@ -1,7 +1,7 @@
 <!-- @component Restarts an agent, asking first if that would end a reply. -->
 <script lang="ts">
   import type { AgentStatus } from "../api/types";
-  import Confirm from "../controls/Confirm.svelte";
+  import { dialogs } from "../shell/dialogs.svelte";
   import { getApp } from "../state/context";
   import { t } from "../text";
   import { isStillRunning, turnsOf } from "./status";
@@ -37,8 +37,8 @@
   {label}
 </button>
 
-{#if asking}
-  <Confirm
+{#if asking && dialogs.loaded}
+  <dialogs.loaded.Confirm
     title={t.agents.confirmRestart(agent)}
     text={t.agents.restartEnds(turns.length, new Intl.ListFormat(t.locale).format(channels))}
     action={label}

@@ -73,7 +73,11 @@ start: string,
 /**
  * `ask`, `read-only` or `allow`.
  */
-permissions: string, };
+permissions: string, 
+/**
+ * Those of its `tools` that are toolkits.
+ */
+toolkits: Array<string>, };
 
 /**
  * What the person wants to chat with.

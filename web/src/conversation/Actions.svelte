@@ -5,6 +5,7 @@
   import RotateCcw from "@lucide/svelte/icons/rotate-ccw";
   import Trash from "@lucide/svelte/icons/trash-2";
   import CopyButton from "../controls/CopyButton.svelte";
+  import { getOpening } from "../controls/opening";
   import { getApp } from "../state/context";
   import { isTurn, words, type Entry } from "../state/entries";
   import { t } from "../text";
@@ -12,6 +13,7 @@
   const { entry }: { entry: Entry } = $props();
   const app = getApp();
   const { actions } = app;
+  const isOpening = getOpening();
   const message = $derived(isTurn(entry) ? null : entry);
   const author = $derived(isTurn(entry) ? entry.agent : entry.author);
   const isOwn = $derived(message?.role === "user");
@@ -33,6 +35,10 @@
 {/snippet}
 
 <div class={["actions", { isOwn }]}>
+  {#if !isOpening()}{@render buttons()}{/if}
+</div>
+
+{#snippet buttons()}
   {#if message?.parts.some(({ type }) => type === "text")}
     <CopyButton label={t.reading.copy} text={() => words(entry.parts)} />
   {/if}
@@ -55,12 +61,13 @@
   {#if message && actions.isAtHand(entry)}
     {@render button("delete", Trash, t.reading.delete, () => (actions.deleting = message))}
   {/if}
-</div>
+{/snippet}
 
 <style>
   .actions {
     display: flex;
     flex: none;
+    height: 24px;
     margin: -2px 0 -2px auto;
   }
   /* In the margin that the person's messages leave free. */

@@ -3,6 +3,7 @@
   import { onMount, tick, untrack, type Snippet } from "svelte";
   import { Virtualizer } from "virtua/svelte";
   import { keepValues } from "../controls/kept.svelte";
+  import { setOpening } from "../controls/opening";
   import { afterPaint } from "../shell/paint";
   import { getApp } from "../state/context";
   import type { Entry } from "../state/entries";
@@ -38,6 +39,7 @@
   let virtualizer = $state.raw<{ getViewportSize(): number }>();
   let drawn: Entry[] = [];
   keepValues();
+  setOpening(() => !isOpen);
 
   const list = $derived({ entries: app.entries, shift: changedAtStart(drawn, app.entries) });
   // The last rows are there from the first frame, before the list knows its own size.

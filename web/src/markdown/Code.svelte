@@ -1,6 +1,7 @@
 <!-- @component A block of code, or a diff. Colour arrives later and moves nothing. -->
 <script lang="ts">
   import CopyButton from "../controls/CopyButton.svelte";
+  import { getOpening } from "../controls/opening";
   import { t } from "../text";
   import { Colours } from "./colours.svelte";
   import Spans from "./Spans.svelte";
@@ -17,7 +18,8 @@
   const rest = $derived(text.slice(lines.join("\n").length + 1));
   const isDiff = $derived(/^(diff|patch)$/i.test(language));
   const colours = new Colours();
-  const coloured = $derived(isDiff ? [] : colours.of(lines, language));
+  const isOpening = getOpening();
+  const coloured = $derived(isDiff || isOpening() ? [] : colours.of(lines, language));
 
   function sign(line: string): string | undefined {
     if (!isDiff) return undefined;

@@ -21,6 +21,7 @@
   import ModelFields from "./ModelFields.svelte";
   import { placeOf, type Place } from "./place";
   import { getSettings, type Replied } from "./settings.svelte";
+  import Toolkits from "./Toolkits.svelte";
   import Variables from "./Variables.svelte";
 
   const props: { file: Replied<"file">; place: Place; reopen: () => void } = $props();
@@ -30,7 +31,7 @@
   const find = (agents?: AgentEntry[]) => agents?.find(({ form }) => form.name === place.name);
   const entry = find(file.agents);
   const builtin = place.page === "new_builtin";
-  const blank = { ...BLANK, builtin, env: [], start: "eager", permissions: "ask" };
+  const blank = { ...BLANK, builtin, env: [], toolkits: [], start: "eager", permissions: "ask" };
   const editing = unfinished.resume(
     `${place.page} ${place.name ?? ""}`,
     entry,
@@ -126,6 +127,7 @@
       </Field>
     </div>
     {#if editing.form.permissions === "allow"}<p class="caution small">{texts.allowHint}</p>{/if}
+    <Toolkits bind:toolkits={editing.form.toolkits} />
   </FormFrame>
 {/if}
 

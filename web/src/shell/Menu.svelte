@@ -53,6 +53,7 @@
         {@render opener(t.inbox.title, "inbox")}
         {@render opener(t.agents.title, "agents")}
         {@render opener(t.prompts.title, "prompts")}
+        {@render opener(t.memory.title, "memory")}
         {@render item(t.welcome.add, () => app.welcome.open())}
         <DropdownMenu.Separator class="separator" />
       {/if}

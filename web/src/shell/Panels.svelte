@@ -41,6 +41,8 @@
   {#await import("../settings/Settings.svelte") then { default: Settings }}<Settings />{/await}
 {:else if app.panel === "channel" && app.channel}
   {#key app.channelId}<ChannelSettings channel={app.channel} />{/key}
+{:else if app.panel === "memory"}
+  {#await import("../memory/MemoryDialog.svelte") then { default: Memory }}<Memory />{/await}
 {:else if app.panel === "prompts"}
   <PromptsDialog />
 {:else if app.panel === "inbox"}

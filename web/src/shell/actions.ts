@@ -3,6 +3,7 @@ import AppWindow from "@lucide/svelte/icons/app-window";
 import ArrowUpDown from "@lucide/svelte/icons/arrow-up-down";
 import Bookmark from "@lucide/svelte/icons/bookmark";
 import Bot from "@lucide/svelte/icons/bot";
+import Brain from "@lucide/svelte/icons/brain";
 import FilePen from "@lucide/svelte/icons/file-pen";
 import Hash from "@lucide/svelte/icons/hash";
 import Inbox from "@lucide/svelte/icons/inbox";
@@ -61,6 +62,7 @@ export function actions(app: App): Action[] {
     does("new_topic", t.channels.newTopic, MessageSquarePlus, newTopic, isWritable),
     does("attach", t.writing.attach, Paperclip, () => app.tell("pick_attachments"), isWritable),
     opens("prompts", t.prompts.title, Bookmark),
+    opens("memory", t.memory.title, Brain),
     does("tasks", t.tasks.title, ListChecks, () => app.tasks.show("list")),
     does("new_task", t.tasks.new, ListPlus, () => app.tasks.show("new")),
     opens("inbox", t.inbox.title, Inbox),

@@ -36,6 +36,7 @@ export type Panel =
   | "members"
   | "agents"
   | "inbox"
+  | "memory"
   | "menu"
   | "palette"
   | "shortcuts"

@@ -4,6 +4,7 @@ export * from "./channels";
 export * from "./composer";
 export * from "./conversation";
 export * from "./finding";
+export * from "./memory";
 export * from "./questions";
 export * from "./reading";
 export * from "./settings";

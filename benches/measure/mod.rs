@@ -1,0 +1,73 @@
+//! What the benchmarks share: taking figures, and saying how they stand against their targets.
+
+#![allow(dead_code, reason = "each benchmark uses a part")]
+
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use sysinfo::{Pid, Process, ProcessesToUpdate, System};
+
+/// Prints one figure, and says whether it is within `target`.
+pub fn report(what: &str, value: f64, target: f64, unit: &str) -> bool {
+    verdict(format!("{what}: {value:.2}{unit} (target {target}"), value <= target)
+}
+
+/// Prints two times, and says whether `ours` is at least `target` times shorter.
+pub fn report_lead(what: &str, ours: f64, theirs: f64, target: f64) -> bool {
+    let lead = theirs / ours;
+    let line =
+        format!("{what}: {ours:.1} ms against {theirs:.0} ms, {lead:.1} times (target {target}");
+    verdict(line, lead >= target)
+}
+
+fn verdict(line: String, met: bool) -> bool {
+    println!("{line}: {})", if met { "met" } else { "MISSED" });
+    met
+}
+
+/// A miss fails the benchmark, unless the build is not the one that the targets are for.
+pub fn conclude(met: &[bool]) -> ExitCode {
+    if cfg!(debug_assertions) {
+        println!("This is a debug build. The targets are for `cargo bench`.");
+    } else if met.contains(&false) {
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}
+
+/// The value that `percent` of `values` do not exceed.
+pub fn percentile(values: &[f64], percent: usize) -> f64 {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted[(sorted.len() * percent).div_ceil(100).saturating_sub(1)]
+}
+
+/// What `work` gives, and the milliseconds that it took.
+pub fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let began = Instant::now();
+    (work(), began.elapsed().as_secs_f64() * 1000.0)
+}
+
+/// In milliseconds, the microseconds that follow `words` in each line of `log` that has them.
+pub fn logged_times(log: &str, words: &str) -> Vec<f64> {
+    let micros = log.split(words).skip(1).map(|rest| rest.split_whitespace().next().unwrap());
+    micros.map(|micros| micros.parse::<f64>().unwrap() / 1000.0).collect()
+}
+
+/// Resident memory of the runtime and of its children that are not agents, after a rest.
+pub fn idle_megabytes(runtime: u32) -> f64 {
+    std::thread::sleep(Duration::from_secs(2));
+    let (mut system, runtime) = (System::new(), Pid::from_u32(runtime));
+    system.refresh_processes(ProcessesToUpdate::All, true);
+    let is_ours = |it: &&Process| {
+        let related = it.pid() == runtime || it.parent() == Some(runtime);
+        related && it.name() == "sidekicks" && it.thread_kind().is_none()
+    };
+    system.processes().values().filter(is_ours).map(Process::memory).sum::<u64>() as f64 / 1e6
+}
+
+/// Fails unless `printed` has the numbers below `count` in a row.
+pub fn assert_chunks(printed: &str, count: u32) {
+    let numbers = printed.split_whitespace().filter_map(|number| number.parse::<u32>().ok());
+    assert!(numbers.eq(0..count), "chunks were lost or reordered");
+}
