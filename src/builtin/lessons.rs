@@ -83,6 +83,9 @@ pub(super) fn refused(request: &Value, error: &str) -> Option<Refused> {
         && says(&["reasoning", "thinking"])
     {
         Some(Refused::Thinking)
+    } else if says(&["content must be a string"]) && has_images(request) {
+        // Groq's words for a model that does not see.
+        Some(Refused::Images)
     } else if says(&["image", "vision", "multimodal"]) && has_images(request) {
         Some(if is_unsupported { Refused::Images } else { Refused::AnImage })
     } else if is_unsupported && has(&["tools"]) && says(&["tool", "function"]) {

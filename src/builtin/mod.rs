@@ -8,6 +8,7 @@ mod agent;
 mod catalogue;
 mod content;
 mod context;
+mod dialect;
 mod history;
 mod journal;
 mod keys;

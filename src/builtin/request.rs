@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::content::{Content, Image, shorten, text_block};
 use super::context::STUB_BYTES;
+use super::dialect;
 use super::history::{Call, Reply, Step, Turn};
 use super::session::Session;
 use crate::config::{Thinking, ThinkingStyle, ToolCalls};
@@ -27,6 +28,7 @@ pub(super) struct Form {
     pub tool_calls: ToolCalls,
     pub images: bool,
     pub reasoning_back: bool,
+    pub style: ThinkingStyle,
 }
 
 impl Form {
@@ -56,7 +58,7 @@ impl Form {
     pub(super) fn earlier_turn(&self, turn: &Turn) -> Vec<Value> {
         let mut messages = self.turn(turn, &[]);
         if messages.last().is_some_and(|last| last["role"] != "assistant") {
-            messages.push(json!({"role": "assistant", "content": NO_REPLY}));
+            messages.push(self.assistant(&Reply::default()));
         }
         messages
     }
@@ -67,6 +69,9 @@ impl Form {
         for (at, step) in turn.steps.iter().enumerate() {
             messages.push(self.assistant(&step.reply));
             messages.extend(self.results(step, limits.get(at).copied().unwrap_or(usize::MAX)));
+        }
+        if self.style == ThinkingStyle::Mistral {
+            dialect::fit_for_mistral(&mut messages);
         }
         messages
     }
@@ -104,6 +109,13 @@ impl Form {
         let wanted =
             |field: &str| is_own && (self.reasoning_back || !field.starts_with("reasoning"));
         extend(&mut message, &reply.opaque, wanted);
+        if self.reasoning_back {
+            dialect::add_thought(
+                &mut message,
+                if is_own { &reply.thought } else { "" },
+                self.style,
+            );
+        }
         message
     }
 
@@ -174,7 +186,7 @@ pub(super) fn set_thinking(request: &mut Value, thinking: Thinking, style: Think
             request["reasoning"] = json!({"max_tokens": tokens})
         }
         (ThinkingStyle::OpenRouter, _) => request["reasoning"] = json!({"effort": effort}),
-        (ThinkingStyle::Anthropic, Thinking::Off) => {
+        (ThinkingStyle::Anthropic | ThinkingStyle::DeepSeek, Thinking::Off) => {
             request["thinking"] = json!({"type": "disabled"})
         }
         (ThinkingStyle::Anthropic, _) => {
@@ -185,8 +197,9 @@ pub(super) fn set_thinking(request: &mut Value, thinking: Thinking, style: Think
         (ThinkingStyle::Gemini, Thinking::Tokens(_)) => {
             request["extra_body"] = json!({"google": {"thinking_config": {"thinking_budget": tokens, "include_thoughts": true}}});
         }
-        (ThinkingStyle::Gemini | ThinkingStyle::Effort, _) => {
-            request["reasoning_effort"] = effort.into()
+        (ThinkingStyle::Mistral, _) if thinking != Thinking::Off => {
+            request["reasoning_effort"] = "high".into()
         }
+        _ => request["reasoning_effort"] = effort.into(),
     }
 }

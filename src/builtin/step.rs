@@ -108,6 +108,7 @@ impl Turn<'_> {
             tool_calls: self.tool_calls(),
             images: !(lessons.no_images || self.without_images || listed.images == Some(false)),
             reasoning_back: !lessons.no_reasoning_back,
+            style: settings.service.preset().map(|it| it.thinking).unwrap_or_default(),
         };
         let mut body = json!({"model": self.model, "messages": [form.system(&settings.name, self.session, tools)]});
         if !lessons.no_stream {
@@ -121,11 +122,7 @@ impl Turn<'_> {
                 tools.iter().map(|tool| json!({"type": "function", "function": tool})).collect();
         }
         if !lessons.refused_thinking.contains(&self.thinking) {
-            request::set_thinking(
-                &mut body,
-                self.thinking,
-                settings.service.preset().map(|it| it.thinking).unwrap_or_default(),
-            );
+            request::set_thinking(&mut body, self.thinking, form.style);
         }
 
         self.refuse_hopeless_prompt()?;

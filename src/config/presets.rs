@@ -37,7 +37,7 @@ pub struct Preset {
     pub prefer: Option<String>,
 }
 
-/// The fields of a request that carry a [`super::Thinking`].
+/// The fields of a request that carry a [`super::Thinking`], and the form in which thoughts go back.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ThinkingStyle {
@@ -50,6 +50,10 @@ pub enum ThinkingStyle {
     Anthropic,
     /// `reasoning_effort`, or Google's `thinking_budget`.
     Gemini,
+    /// `reasoning_effort`, and `thinking.type` to turn it off. Every reply goes back with `reasoning_content`.
+    DeepSeek,
+    /// A `reasoning_effort` of `none` or `high`. Thoughts go back as a part of the content.
+    Mistral,
 }
 
 static ALL: LazyLock<Vec<Preset>> = LazyLock::new(|| {

@@ -3,6 +3,7 @@
 mod acpx;
 mod client;
 mod context;
+mod dialects;
 mod failures;
 mod hosted;
 mod keys;

@@ -15,6 +15,8 @@ const REASONING_FIELDS: [&str; 3] = ["reasoning_content", "reasoning", "reasonin
 const OPAQUE_FIELDS: [&str; 2] = ["extra_content", "reasoning_opaque"];
 /// A model that never stops is stopped here.
 const MAX_REPLY_BYTES: usize = 32 << 20;
+/// xAI's unit of cost.
+const TICKS_PER_DOLLAR: f64 = 1e10;
 
 /// Something for the person to see.
 #[derive(Debug, PartialEq)]
@@ -248,7 +250,8 @@ fn usage(usage: &Value) -> Option<Usage> {
         (count(["prompt_tokens", "input_tokens"]), count(["completion_tokens", "output_tokens"]));
     let cost = [&usage["cost"], &usage["cost"]["total_cost"], &usage["estimated_cost"]]
         .into_iter()
-        .find_map(number);
+        .find_map(number)
+        .or_else(|| Some(number(&usage["cost_in_usd_ticks"])? / TICKS_PER_DOLLAR));
     let usage = Usage { input: input.unwrap_or(0), output: output.unwrap_or(0), cost };
     (usage != Usage::default()).then_some(usage)
 }

@@ -19,13 +19,14 @@ const KEY_SIGNS: [&str; 5] = [
 ];
 const MONEY_SIGNS: [&str; 4] =
     ["insufficient_quota", "credit balance", "insufficient balance", "insufficient credits"];
-const WINDOW_SIGNS: [&str; 11] = [
+const WINDOW_SIGNS: [&str; 12] = [
     "context length",
     "context_length",
     "context window",
     "context size",
     "context_size",
     "maximum context",
+    "maximum prompt length",
     "prompt is too long",
     "input is too long",
     "too many tokens",
@@ -33,7 +34,7 @@ const WINDOW_SIGNS: [&str; 11] = [
     "reduce the length",
 ];
 /// How servers name the window in such an error.
-const WINDOW_SIZE: &str = r#"(?:context (?:length|window|size)(?: is| of)?(?: only)? \(?|"n_ctx":|tokens > |tokens allowed \()([0-9]{3,9})"#;
+const WINDOW_SIZE: &str = r#"(?:(?:context|maximum prompt) (?:length|window|size)(?: is| of)?(?: only)? \(?|"n_ctx":|tokens > |tokens allowed \()([0-9]{3,9})"#;
 
 /// Why a request gave no whole answer. The problem does not name its provider and model yet, nor is it masked.
 #[derive(Debug)]

@@ -20,7 +20,7 @@ const WINDOW_FIELDS: [&str; 9] = [
     "/meta/n_ctx_train",
 ];
 /// Words in the names of models that cannot chat.
-const OTHER_KINDS: [&str; 9] = [
+const OTHER_KINDS: [&str; 12] = [
     "embed",
     "embedding",
     "embeddings",
@@ -30,6 +30,9 @@ const OTHER_KINDS: [&str; 9] = [
     "tts",
     "moderation",
     "transcribe",
+    "guard",
+    "imagine",
+    "orpheus",
 ];
 
 /// A model that a provider offers. `None` is what the provider does not say.
@@ -79,7 +82,9 @@ fn model(entry: &Value, prefix: &str) -> Option<Model> {
         .to_lowercase()
         .split(|c: char| !c.is_alphanumeric())
         .any(|word| OTHER_KINDS.contains(&word));
-    if is_other || lists(&entry["architecture"]["output_modalities"], "text") == Some(false) {
+    let chats = lists(&entry["architecture"]["output_modalities"], "text")
+        .or(entry["capabilities"]["completion_chat"].as_bool());
+    if is_other || chats == Some(false) {
         return None;
     }
     let window = WINDOW_FIELDS

@@ -8,7 +8,7 @@ use super::{KEY, bob};
 use crate::sandbox::Sandbox;
 
 /// `bob` with the preset `name`, moved to `server`.
-fn preset(name: &str, server: &Server, keys: &str) -> Sandbox {
+pub(super) fn preset(name: &str, server: &Server, keys: &str) -> Sandbox {
     let provider =
         format!("providers: {{ {name}: {{ base_url: '{}/v1', api_key: {KEY} }} }}", server.url());
     let sandbox =
@@ -17,7 +17,7 @@ fn preset(name: &str, server: &Server, keys: &str) -> Sandbox {
     sandbox
 }
 
-fn models(response: &Value) -> Vec<&Value> {
+pub(super) fn models(response: &Value) -> Vec<&Value> {
     response["result"]["configOptions"][0]["options"]
         .as_array()
         .unwrap()
