@@ -43,8 +43,8 @@ pub use session::{
     Choice, LoginMethod, OptionKind, OptionValue, SessionInfo, SessionOption, SlashCommand,
 };
 pub use settings::{
-    AgentEdit, AgentEntry, AgentForm, DownloadedModel, KeySource, LogLine, LogOrigin, Preference,
-    ProviderEdit, ProviderEntry, SettingsReply, SettingsRequest, TestResult, Variable,
+    AgentEdit, AgentEntry, AgentForm, CommandLink, DownloadedModel, KeySource, LogLine, LogOrigin,
+    Preference, ProviderEdit, ProviderEntry, SettingsReply, SettingsRequest, TestResult, Variable,
 };
 pub use setup::{
     AgentPick, FoundProgram, FoundServer, Installing, KeyedProvider, LocalModel, ModelList,

@@ -16,6 +16,8 @@ pub enum SettingsRequest {
     SetPreference { preference: Preference },
     /// Turns start at login on or off, or without `on` only asks. Answered with `login`.
     StartAtLogin { on: Option<bool> },
+    /// Makes or removes the link to the command line, or without `on` only asks. Answered with `link`.
+    LinkCommand { on: Option<bool> },
     /// Changes an agent, or adds one and addresses it in `channel` or else the default one.
     SaveAgent { edit: Box<AgentEdit>, channel: Option<String> },
     /// Tries an agent as the form has it, and saves nothing. Answered with `tested`.
@@ -47,6 +49,7 @@ impl SettingsRequest {
             self,
             Self::Read
                 | Self::StartAtLogin { on: None }
+                | Self::LinkCommand { on: None }
                 | Self::InspectAgent { .. }
                 | Self::FindKey { .. }
                 | Self::ListModels
@@ -66,6 +69,8 @@ pub enum SettingsReply {
     File { agents: Vec<AgentEntry>, providers: Vec<ProviderEntry> },
     /// Whether Sidekicks starts at login, or would once the system's settings allow it.
     Login { on: bool, needs_approval: bool },
+    /// How a terminal finds the `sidekicks` command.
+    Link { link: CommandLink },
     /// The test passed.
     Tested { result: TestResult },
     /// The resident bytes and the number of an agent's processes, and the end of its log, oldest first.
@@ -79,6 +84,24 @@ pub enum SettingsReply {
     Key { source: Option<KeySource> },
     /// By name.
     Models { models: Vec<DownloadedModel> },
+}
+
+/// Whether the `sidekicks` of a terminal is this one.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[expect(missing_docs, reason = "each variant's comment covers its fields")]
+pub enum CommandLink {
+    /// It is not, and there is no link.
+    Absent,
+    /// It is at `path` without a link of ours, as after a package manager's installation.
+    Installed { path: String },
+    /// It is, and our link is at `path`.
+    Linked { path: String },
+    /// The link's folder was not on the login shell's PATH at launch.
+    OffPath { path: String },
+    /// The shell finds `other` instead of the link.
+    Shadowed { path: String, other: String },
 }
 
 /// One key of `preferences`, with its new value.

@@ -31,6 +31,7 @@ fn the_typescript_types_are_current() {
         Choice,
         Code,
         Command,
+        CommandLink,
         Cost,
         Decider,
         Decision,

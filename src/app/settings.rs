@@ -24,6 +24,9 @@ impl Runtime {
             Request::StartAtLogin { on } => {
                 return settings.blocking(move |it| it.start_at_login(on)).await;
             }
+            Request::LinkCommand { on } => {
+                return settings.blocking(move |it| it.link_command(on)).await;
+            }
             Request::InspectAgent { name } => {
                 return settings.blocking(move |it| it.inspect(&name)).await;
             }

@@ -17,7 +17,7 @@ use launch::Launch;
 use crate::api::{Code, Problem};
 use crate::paths::{self, Paths};
 
-/// The bundle's identifier, as in `packaging/Info.plist`. LaunchAgents are named after it.
+/// The bundle's identifier, as in `packaging/macos/Info.plist`. LaunchAgents are named after it.
 const BUNDLE_ID: &str = "app.sidekicks";
 
 /// Whether a configuration starts at login.

@@ -22,6 +22,18 @@ pub(super) fn become_desktop(named: Option<&Paths>) -> Outcome {
     Err(window_failed(&desktop, &error))
 }
 
+/// Runs this command again by its real path, if it came through a link: macOS follows none to find the bundle.
+///
+/// Linux names the real path in any case.
+pub(super) fn leave_link() -> Outcome {
+    let own = std::env::current_exe()?;
+    if !own.is_symlink() {
+        return Ok(());
+    }
+    let mut real = std::process::Command::new(own.canonicalize()?);
+    Err(real.args(std::env::args_os().skip(1)).exec().into())
+}
+
 pub(super) fn toggle(paths: &Paths) -> Outcome {
     if let Some(mut client) = Client::connect(paths)? {
         match client.call(Command::Popover { action: PopoverAction::Toggle }) {

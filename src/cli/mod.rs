@@ -109,6 +109,7 @@ fn run(Arguments { config, command }: Arguments) -> Outcome {
 }
 
 fn start_at_login(paths: &Paths, action: Autostart) -> Outcome {
+    lifecycle::leave_link()?;
     let state = match action {
         Autostart::On => autostart::set(paths, true),
         Autostart::Off => autostart::set(paths, false),

@@ -135,7 +135,9 @@ impl Worktree {
         }
         if repository.find_tip(&self.branch).await?.is_none() {
             let create = ["branch", "--no-track", "--", &self.branch, start];
-            repository.call().args(create).run().await?;
+            if let Err(problem) = repository.call().args(create).run().await {
+                return repository.require_room_for(&self.branch).await.and(Err(problem));
+            }
         }
         if has_work {
             return self.reconnect().await.map(|()| false);

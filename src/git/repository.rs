@@ -35,7 +35,15 @@ impl Git {
         let folder = std::path::absolute(folder).map_err(failed_at(folder))?;
         let about = |code| Problem::new(code).with("folder", paths::abbreviate(&folder));
         let ask = |what| self.at(&folder).args(["rev-parse", "--path-format=absolute", what]);
-        let root = ask("--show-toplevel").output().await?.or(about(Code::GitNotRepository))?.path();
+        let top = ask("--show-toplevel").output().await?;
+        // Git itself fails with 128. What a Mac without the developer tools has in its place fails with 1.
+        let is_git = top.code != Some(1);
+        let top = top.or(about(if is_git { Code::GitNotRepository } else { Code::GitMissing }))?;
+        // `rev-parse` repeats an option that it does not know.
+        if top.stdout.starts_with(b"--path-format") {
+            return Err(Code::GitTooOld.into());
+        }
+        let root = top.path();
         let common = ask("--git-common-dir").run().await?.path();
         let repository = Repository { git: self.clone(), root, common };
         // Without the first option, git fails on the HEAD of a worktree that is still being made.
@@ -94,6 +102,16 @@ impl Repository {
             return Ok(None);
         }
         Ok(Some(output.or(Code::GitFailed)?.text()))
+    }
+
+    /// Fails if a branch has the name of a folder that `branch` would be in, since git cannot have both.
+    pub async fn require_room_for(&self, branch: &str) -> Result<(), Problem> {
+        for (end, _) in branch.match_indices('/') {
+            if self.find_tip(&branch[..end]).await?.is_some() {
+                return Err(Problem::new(Code::GitBranchInWay).with("branch", &branch[..end]));
+            }
+        }
+        Ok(())
     }
 
     /// The bytes of `file` as committed in `commit`, if it is there.

@@ -117,8 +117,10 @@ pub fn is_running(pid: u32) -> bool {
 /// macOS's `open` hands its environment to the app that it launches, and that app is the person's.
 fn is_application(process: &Process) -> bool {
     let exe = process.exe().map(|exe| exe.to_string_lossy()).unwrap_or_default();
-    // Python and Xcode's tools live inside bundles, yet are ordinary programs.
-    exe.contains(".app/Contents/") && !exe.contains("Python.app") && !exe.contains("/Developer/")
+    // Python, Xcode's tools and our own command line live inside bundles, yet are ordinary programs.
+    let is_ordinary =
+        exe.contains("Python.app") || exe.contains("/Developer/") || exe.ends_with("/sidekicks");
+    exe.contains(".app/Contents/") && !is_ordinary
 }
 
 fn signal(pid: Pid, signal: Signal) {

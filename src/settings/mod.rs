@@ -4,6 +4,7 @@
 
 mod agent_form;
 mod command_line;
+mod link;
 mod local_models;
 mod log;
 mod providers;

@@ -34,6 +34,7 @@ impl Tasks {
             None => repository.default_branch().await?,
         };
         let origin = origin(&repository, target).await?;
+        repository.require_room_for(&branch("")).await?;
         repository.exclude_own_folder()?;
 
         let _turn = self.numbering.lock().await;

@@ -1,6 +1,7 @@
 //! Settings, through the socket: what each form makes of the file, and what the page is told.
 
 mod agents;
+mod link;
 mod providers;
 
 use std::fs;
@@ -87,6 +88,7 @@ fn what_an_agent_started_may_read_the_settings_and_not_change_them() {
         let commands = [
             json!({"type": "settings", "request": {"type": "read"}}),
             json!({"type": "settings", "request": dark}),
+            json!({"type": "settings", "request": {"type": "link_command", "on": true}}),
             json!({"type": "add_agent", "pick": {"type": "local"}}),
         ];
         let codes = commands
@@ -98,6 +100,6 @@ fn what_an_agent_started_may_read_the_settings_and_not_change_them() {
     let (tests, name) = (std::env::current_exe().unwrap(), "what_an_agent_started_may_read");
     sandbox.ask(&format!("terminal SETTINGS_CALLER=1 '{}' {name}", tests.display()));
     let codes = fs::read_to_string(sandbox.path("data/codes")).unwrap();
-    assert_eq!(codes, r#"[null,"caller_is_agent","caller_is_agent"]"#);
+    assert_eq!(codes, r#"[null,"caller_is_agent","caller_is_agent","caller_is_agent"]"#);
     assert_eq!(text(&sandbox), before);
 }

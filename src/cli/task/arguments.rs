@@ -41,8 +41,11 @@ pub(in crate::cli) enum Task {
         /// The task
         id: String,
         /// The note
-        #[arg(required = true)]
-        text: Vec<String>,
+        // Apart from the rest, since a list that took dashes would swallow a `--for` after it.
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+        /// More words of it
+        more: Vec<String>,
         /// Keep it for this role's next prompt
         #[arg(long = "for", value_name = "ROLE")]
         role: Option<Role>,

@@ -18,7 +18,7 @@ use crate::api::{
 use crate::ipc::{BrokenConfig, Client};
 use crate::paths::{self, Paths};
 use arguments::{Named, New, Role, Shown};
-use wording::{describe, next_step, standing, terms, to_json, trace_entry};
+use wording::{describe, fate_of_note, next_step, standing, terms, to_json, trace_entry};
 
 /// A connection to the runtime, for its tasks.
 struct Desk(Client);
@@ -56,8 +56,11 @@ pub(super) fn run(paths: &Paths, action: Task) -> Outcome {
         Task::Approve(Named { id }) => TaskCommand::Approve { id, seen: None },
         Task::Pause(Named { id }) => TaskCommand::Pause { id },
         Task::Resume(Named { id }) => TaskCommand::Resume { id },
-        Task::Note { id, text, role } => {
-            TaskCommand::Note { id, text: text.join(" "), part: role.map(Role::part) }
+        Task::Note { id, text, more, role } => {
+            let (text, part) = ([vec![text], more].concat().join(" "), role.map(Role::part));
+            let task = desk.task(TaskCommand::Note { id, text, part })?.summary;
+            output::notice(&render::lines([standing(&task), fate_of_note(&task)]));
+            return Ok(());
         }
         Task::Merge(Named { id }) => TaskCommand::Merge { id },
         Task::Discard { id, yes } => {

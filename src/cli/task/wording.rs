@@ -33,6 +33,18 @@ pub(super) fn next_step(task: &TaskSummary) -> String {
     }
 }
 
+/// A warning if no prompt is left to carry a note.
+pub(super) fn fate_of_note(task: &TaskSummary) -> String {
+    if task.state != TaskState::Ready {
+        return String::new();
+    }
+    format!(
+        "The note is kept, but the work is finished, so no agent will read it now.\n\
+         To ask for more: sidekicks task edit {} --spec FILE",
+        task.id
+    )
+}
+
 /// What approving it agrees to.
 pub(super) fn terms(task: &TaskDetail) -> String {
     let listed = |label: &str, lines: &[String]| {

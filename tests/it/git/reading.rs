@@ -25,6 +25,11 @@ async fn a_repository_is_found_from_any_folder_or_its_absence_explained() {
     }
     let bare_path = ShellEnvironment::from_variables([("PATH", shop.sandbox.path("home"))]);
     refusal(Git::new(bare_path, shop.keeper.clone()).discover(&shop.root).await, Code::GitMissing);
+
+    shop.sandbox.script("bin/git", "#!/bin/sh\necho 'No developer tools were found' >&2; exit 1\n");
+    refusal(shop.git.discover(&shop.root).await, Code::GitMissing);
+    shop.sandbox.script("bin/git", "#!/bin/sh\necho --path-format=absolute; echo /shop\n");
+    refusal(shop.git.discover(&shop.root).await, Code::GitTooOld);
 }
 
 #[tokio::test]

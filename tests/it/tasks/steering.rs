@@ -16,6 +16,9 @@ fn it_pauses_by_command_or_by_file_and_notes_reach_the_next_prompt() {
     let specs = shop.folder(&id, "spec_dir");
     shop.ok(&["task", "note", &id, "Use", "French"]);
     shop.ok(&["task", "note", &id, "--for", "reviewer", "Be strict"]);
+    shop.ok(&["task", "note", &id, "- Count", "commas", "--for", "reviewer"]);
+    let noted = shop.run(&["task", "note", &id, "--force is banned"]);
+    assert_eq!((noted.status, noted.stderr.contains("no agent will")), (Some(0), false));
     fs::write(specs.join("HUMAN_INPUT.md"), "No emoji").unwrap();
     shop.ok(&["task", "resume", &id]);
     let second = wait_for("the coder is back", || {
@@ -24,7 +27,9 @@ fn it_pauses_by_command_or_by_file_and_notes_reach_the_next_prompt() {
     assert!(
         second.contains("Use French")
             && second.contains("No emoji")
+            && second.contains("--force is banned")
             && !second.contains("Be strict")
+            && !second.contains("commas")
     );
     assert!(!specs.join("HUMAN_INPUT.md").exists());
 
@@ -36,10 +41,26 @@ fn it_pauses_by_command_or_by_file_and_notes_reach_the_next_prompt() {
     shop.settle(&id, "ready");
     let review = &shop.prompts("reviewer")[0];
     assert!(review.contains("Be strict") && !review.contains("Use French"));
+    assert!(review.contains("- Count commas"));
+    shop.run(&["task", "note", &id, "Too late"]).assert(0, &["no agent will read it", "task edit"]);
     assert!(
         shop.read(shop.folder(&id, "worktree").join(".sidekicks/task/notes.md"))
             .contains("Use French")
     );
+}
+
+#[test]
+fn a_branch_called_sidekicks_is_named_and_the_task_goes_on_once_it_is_renamed() {
+    let shop = Shop::new("");
+    let id = shop.create();
+    shop.git(&["branch", "sidekicks"]);
+    shop.run(&["task", "new", "--repo", "my shop", "--spec", "spec.md"])
+        .assert(1, &["git branch -m sidekicks"]);
+    shop.ok(&["task", "approve", &id]);
+    assert_reason(&shop.settle(&id, "needs_human"), "git_branch_in_way", "“sidekicks”");
+    shop.git(&["branch", "-m", "sidekicks", "mine"]);
+    shop.ok(&["task", "resume", &id]);
+    shop.settle(&id, "ready");
 }
 
 #[test]

@@ -6,6 +6,7 @@
   import ProblemCard from "../problems/ProblemCard.svelte";
   import { getApp } from "../state/context";
   import { t } from "../text";
+  import CommandLine from "./CommandLine.svelte";
   import HotkeyRecorder from "./HotkeyRecorder.svelte";
   import { getSettings } from "./settings.svelte";
   import StartAtLogin from "./StartAtLogin.svelte";
@@ -86,6 +87,9 @@
       bind:value={() => String(asking ?? retention_days ?? ""), retain}
     />
   </li>
+</ul>
+<ul class="rows">
+  <li><CommandLine /></li>
 </ul>
 <p class="muted small">
   {texts.more}

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { modelServer } from "./model-server";
@@ -42,6 +42,19 @@ test("the general settings are saved as they change, and a broken file is said t
   await app.page.getByRole("switch", { name: "Start at login" }).check();
   await expect.poll(() => app.runtime.run("autostart", "status")).toBe("on\n");
   await app.inspect("settings-general");
+
+  const link = join(app.runtime.home, ".local/bin/sidekicks");
+  mkdirSync(link, { recursive: true });
+  await app.button("Install").click();
+  await inDialog(app, "~/.local/bin/sidekicks exists already");
+  rmdirSync(link);
+  await app.button("Install").click();
+  await inDialog(app, "Installed at ~/.local/bin/sidekicks");
+  await inDialog(app, "export PATH=");
+  await app.inspect("settings-command-line");
+  await app.button("Remove").click();
+  await app.button("Install").waitFor();
+  expect(existsSync(link)).toBe(false);
 
   await app.button(/^Hotkey/).click();
   await expect.poll(isRecording).toBe(true);

@@ -31,6 +31,16 @@ export const settings = {
     more: "Limits, tool servers and the rest are in the configuration.",
     openFile: "Open the file",
   },
+  command: {
+    title: "Command line",
+    purpose: "Use “sidekicks” in a terminal.",
+    at: (path: string) => `Installed at ${path}`,
+    install: "Install",
+    offPath: "If a terminal doesn't find it, add this to your shell's profile:",
+    shadowed: (other: string) =>
+      `A terminal finds ${other} first. End your shell's profile with this:`,
+    copy: "Copy the line",
+  },
   hotkey: {
     label: "Hotkey",
     record: "Record a hotkey",

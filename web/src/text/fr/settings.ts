@@ -38,6 +38,16 @@ export const settings: Texts["settings"] = {
     more: "Les limites, les serveurs d’outils et le reste sont dans la configuration.",
     openFile: "Ouvrir le fichier",
   },
+  command: {
+    title: "Ligne de commande",
+    purpose: "Utilisez « sidekicks » dans un terminal.",
+    at: (path) => `Installée dans ${path}`,
+    install: "Installer",
+    offPath: "Si un terminal ne la trouve pas, ajoutez ceci au profil de votre shell :",
+    shadowed: (other) =>
+      `Un terminal trouve d’abord ${other}. Terminez le profil de votre shell par ceci :`,
+    copy: "Copier la ligne",
+  },
   hotkey: {
     label: "Raccourci global",
     record: "Définir un raccourci",

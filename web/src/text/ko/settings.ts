@@ -33,6 +33,16 @@ export const settings: Texts["settings"] = {
     more: "한도, 도구 서버 등 나머지는 구성 파일에 있습니다.",
     openFile: "파일 열기",
   },
+  command: {
+    title: "명령줄",
+    purpose: "터미널에서 “sidekicks” 명령을 사용합니다.",
+    at: (path) => `설치 위치: ${path}`,
+    install: "설치",
+    offPath: "터미널에서 찾지 못하면 셸 프로필에 다음 줄을 추가하세요.",
+    shadowed: (other) =>
+      `터미널이 다른 파일을 먼저 찾습니다: ${other}. 셸 프로필 끝에 다음 줄을 추가하세요.`,
+    copy: "줄 복사",
+  },
   hotkey: {
     label: "단축키",
     record: "단축키 지정",
