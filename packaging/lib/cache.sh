@@ -24,6 +24,19 @@ on_mac() {
   [ "$(uname -s)" = Darwin ]
 }
 
+# The version in Cargo.toml, in digits and dots alone, which is all that a bundle's may hold.
+crate_version() {
+  sed -n 's/^version = "\([0-9.]*\).*/\1/p' "${root:?}/Cargo.toml" | head -n 1
+}
+
+# need_scratch FOLDER: sets `scratch` to a new folder in FOLDER, which goes when the shell exits.
+# A product is made there and renamed into place, so that a failure leaves the previous one whole.
+need_scratch() {
+  mkdir -p "$1"
+  scratch=$(mktemp -d "$(CDPATH='' cd -P "$1" && pwd)/.sidekicks.XXXXXX")
+  trap 'rm -rf "$scratch"' EXIT
+}
+
 # claim_build PART OWNER [CARGO CLEAN OPTIONS]: makes a part of the build folder OWNER's until the shell exits.
 #
 # Clones share compiled dependencies. But cargo goes by modification times, so it would take another clone's

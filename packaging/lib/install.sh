@@ -21,6 +21,11 @@ need_rust() {
   has cargo || fail "Rust is missing. Install it with rustup, then run this again."
 }
 
+# has_rust_target TRIPLE
+has_rust_target() {
+  [ -d "$(rustc --print target-libdir --target "$1")" ]
+}
+
 # need_rust_component clippy|rustfmt
 need_rust_component() {
   cargo "${1#rust}" --version >/dev/null 2>&1 && return

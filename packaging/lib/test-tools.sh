@@ -26,6 +26,18 @@ need_program() {
   fi
 }
 
+# Debian has no package of it.
+need_actionlint() {
+  has actionlint && return
+  if on_mac; then
+    need_program actionlint
+    return
+  fi
+  has_tool actionlint || has_conda || fail "actionlint is missing. Install it or micromamba, then run this again."
+  install_tool actionlint from_conda actionlint
+  PATH=$PATH:$tools/actionlint/bin
+}
+
 # The login shells whose PATH the runtime must be able to read.
 need_shells() {
   local package

@@ -1,5 +1,9 @@
 //! The scripts in `packaging/`, run in a miniature clone with stand-ins for the system's tools.
 
+#[cfg(target_os = "linux")]
+mod debian;
+mod macos;
+
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
@@ -83,11 +87,18 @@ impl Machine {
     }
 
     fn run(&self, script: &str, arguments: &[&str]) -> Output {
+        self.command(script, arguments).output().unwrap()
+    }
+
+    fn command(&self, script: &str, arguments: &[&str]) -> Command {
         let path = format!("{}:{}", self.path("bin").display(), std::env::var("PATH").unwrap());
         let mut command = Command::new(self.path(script));
         command.args(arguments).current_dir(self.path("work")).env("PATH", path);
         command.env("XDG_CACHE_HOME", self.path("cache")).env_remove("CARGO_TARGET_DIR");
-        command.stdin(fs::File::open(self.path("work/input")).unwrap()).output().unwrap()
+        command.stdin(fs::File::open(self.path("work/input")).unwrap());
+        // Nothing is signed with a real certificate.
+        command.env_remove("SIDEKICKS_SIGN_IDENTITY").env_remove("SIDEKICKS_NOTARY_PROFILE");
+        command
     }
 
     /// The name that the clone's program prints.
@@ -198,53 +209,4 @@ fn test_agents_installs_the_adapters_and_runs_the_scenarios_with_them() {
 
     machine.stand_in("cargo", r#"case "$*" in *scenarios*) exit 7 ;; esac"#);
     assert_eq!(machine.run("one/packaging/test", &["agents"]).status.code(), Some(7));
-}
-
-#[test]
-fn the_bundle_holds_both_executables_its_settings_and_its_icon() {
-    let machine = Machine::new();
-    machine.add_clone("one");
-    machine.stand_in("uname", "echo Darwin");
-    machine.stand_in("codesign", r#"echo "codesign $*""#);
-
-    let output = machine.run("one/packaging/bundle-macos", &["out"]);
-    assert_eq!(text(&output.stdout), "out/Sidekicks.app\n", "{output:?}");
-    let contents = machine.path("work/out/Sidekicks.app/Contents");
-    let program = machine.run("work/out/Sidekicks.app/Contents/MacOS/sidekicks", &[]);
-    assert!(text(&program.stdout).starts_with("one "), "{program:?}");
-    assert!(contents.join("MacOS/sidekicks-desktop").is_file());
-    assert_eq!(fs::read_dir(contents.join("MacOS")).unwrap().count(), 2);
-
-    let plist = fs::read_to_string(contents.join("Info.plist")).unwrap();
-    for setting in [
-        "<key>LSUIElement</key><true/>",
-        "<key>LSMinimumSystemVersion</key><string>13.0</string>",
-        "<key>CFBundleExecutable</key><string>sidekicks-desktop</string>",
-        "<key>CFBundleIconFile</key><string>Sidekicks.icns</string>",
-        "<key>CFBundleShortVersionString</key><string>1.2.3</string>",
-    ] {
-        assert!(plist.contains(setting), "{setting} is not in {plist}");
-    }
-
-    let icon = fs::read(contents.join("Resources/Sidekicks.icns")).unwrap();
-    let length = |at: usize| u32::from_be_bytes(icon[at..at + 4].try_into().unwrap()) as usize;
-    assert_eq!((text(&icon[..4]), length(4), length(12)), ("icns", icon.len(), icon.len() - 8));
-    assert!(icon[16..] == fs::read(machine.path("one/resources/icons/app.png")).unwrap());
-
-    // A signature that fails must leave the earlier bundle as it was, and nothing beside it.
-    machine.write("work/out/Sidekicks.app/earlier", "");
-    machine.stand_in("codesign", "exit 1");
-    assert!(!machine.run("one/packaging/bundle-macos", &["out"]).status.success());
-    assert!(machine.path("work/out/Sidekicks.app/earlier").exists());
-    assert_eq!(fs::read_dir(machine.path("work/out")).unwrap().count(), 1);
-}
-
-#[test]
-fn the_bundle_is_refused_outside_macos() {
-    let machine = Machine::new();
-    machine.add_clone("one");
-    machine.stand_in("uname", "echo Linux");
-    let output = machine.run("one/packaging/bundle-macos", &[]);
-    assert_eq!(output.status.code(), Some(1));
-    assert!(text(&output.stderr).contains("needs a Mac"), "{output:?}");
 }
