@@ -142,6 +142,24 @@ from_hub() {
   done
 }
 
+# The servers that the tests start for themselves. Each variable names a folder that has `bin` in it.
+need_databases() {
+  local initdb
+  if on_mac; then
+    has_brew || fail "The database tests need PostgreSQL and MariaDB. Install Homebrew, then run this again."
+    SIDEKICKS_TEST_POSTGRES=$(brew --prefix postgresql@17)
+    SIDEKICKS_TEST_MARIADB=$(brew --prefix mariadb)
+    [ -d "$SIDEKICKS_TEST_POSTGRES" ] || brew_install postgresql@17
+    [ -d "$SIDEKICKS_TEST_MARIADB" ] || brew_install mariadb
+  else
+    # MariaDB's core packages hold the programs, and set up no service.
+    need_debian postgresql mariadb-server-core mariadb-client-core openssl
+    for initdb in /usr/lib/postgresql/*/bin/initdb; do SIDEKICKS_TEST_POSTGRES=${initdb%/bin/initdb}; done
+    SIDEKICKS_TEST_MARIADB=/usr
+  fi
+  export SIDEKICKS_TEST_POSTGRES SIDEKICKS_TEST_MARIADB
+}
+
 # The page's packages, as its lock file has them.
 need_web_packages() {
   local lock=$root/web/package-lock.json installed=$root/web/node_modules/.installed-lock

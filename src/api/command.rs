@@ -145,6 +145,8 @@ pub enum Command {
     Task { action: TaskCommand },
     /// Reads or changes what is remembered. Answered with [`Reply::Facts`].
     Memory { request: super::MemoryRequest },
+    /// Asks a database, or changes the sources. Answered with [`Reply::Sources`], out of order.
+    Sources { request: super::SourceRequest },
     /// Once this is answered, the connection carries MCP and nothing else. An agent's `token` decides its channel.
     Mcp { toolkit: String, channel: Option<String>, token: Option<String> },
     /// Says that this connection is the menu-bar app, and what is wrong there. Sent again, it replaces the problems.
@@ -205,6 +207,8 @@ pub enum Reply {
     Models(ModelList),
     /// What the request's own comment says.
     Facts(Vec<super::Fact>),
+    /// What the request's own comment says.
+    Sources(super::SourceReply),
     /// Every task, oldest first.
     Tasks(Vec<TaskSummary>),
     /// One task.

@@ -41,6 +41,8 @@ pub enum Event {
     Problems(Vec<Problem>),
     /// Replaces the preferences.
     Preferences(Preferences),
+    /// Replaces the sources.
+    Sources(Vec<super::SourceSummary>),
     /// Replaces the state of set-up.
     Setup(SetupState),
     /// Adds a task, or replaces the one with the same id.
@@ -83,6 +85,7 @@ impl Snapshot {
             Event::Removed(ids) => self.turns.retain(|turn| !ids.contains(&turn.id)),
             Event::Problems(problems) => self.problems.clone_from(problems),
             Event::Preferences(preferences) => self.preferences.clone_from(preferences),
+            Event::Sources(sources) => self.sources.clone_from(sources),
             Event::Setup(setup) => self.setup.clone_from(setup),
             Event::Task(task) => match self.tasks.iter_mut().find(|it| it.id == task.id) {
                 Some(existing) => existing.clone_from(task),

@@ -11,9 +11,11 @@ mod model_progress;
 mod part;
 mod problem;
 mod question;
+mod rows;
 mod session;
 mod settings;
 mod setup;
+mod sources;
 mod state;
 mod task;
 mod toolkits;
@@ -49,6 +51,10 @@ pub use settings::{
 pub use setup::{
     AgentPick, FoundProgram, FoundServer, Installing, KeyedProvider, LocalModel, ModelList,
     PastedKey, SetupState, Survey,
+};
+pub use sources::{
+    AuditEntry, Cell, Engine, QueryOutcome, QueryResult, Rows, SourceEdit, SourceEntry,
+    SourceReply, SourceRequest, SourceSummary,
 };
 pub use state::{AgentState, AgentStatus, Channel, Language, Preferences, Snapshot, Status, Theme};
 pub use task::{

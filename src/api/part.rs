@@ -24,6 +24,8 @@ pub enum Part {
     Attachment(Attachment),
     /// A command that the app ran for the agent.
     Terminal(Terminal),
+    /// A query that the agent ran, with its rows.
+    Query(Box<super::QueryResult>),
     /// Something the app has to say at this point of the reply, such as a cut.
     Note { problem: Problem },
 }
@@ -55,6 +57,10 @@ impl Part {
             Part::Image(image) => image.data.len(),
             Part::Attachment(attachment) => attachment.name.len(),
             Part::Terminal(terminal) => terminal.command.len() + terminal.output.len(),
+            Part::Query(query) => {
+                query.sql.len()
+                    + query.table.rows.iter().flatten().map(super::Cell::bytes).sum::<usize>()
+            }
             Part::Note { problem } => problem.details.len(),
         };
         texts + size_of::<Self>()

@@ -155,6 +155,9 @@ pub struct Snapshot {
     /// Every task, oldest first.
     #[serde(default)]
     pub tasks: Vec<TaskSummary>,
+    /// The databases, by name.
+    #[serde(default)]
+    pub sources: Vec<super::SourceSummary>,
 }
 
 /// The answer to `status`.

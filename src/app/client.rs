@@ -219,6 +219,9 @@ impl Client {
             Command::Memory { request } => {
                 return self.runtime.toolkits.kits.memory.answer(request).await.map(Reply::Facts);
             }
+            Command::Sources { request } => {
+                return self.runtime.answer_sources(request).await.map(Reply::Sources);
+            }
             Command::Mcp { toolkit, channel, token } => {
                 let toolkits = &self.runtime.toolkits;
                 let admission = toolkits.admit(&toolkit, channel.as_deref(), token.as_deref())?;
@@ -315,6 +318,7 @@ fn waits_for_an_agent(command: &Command) -> bool {
             | Command::Survey
             | Command::TestKey { .. }
             | Command::AddAgent { .. }
+            | Command::Sources { .. }
             | Command::Task { .. }
     )
 }

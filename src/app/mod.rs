@@ -5,6 +5,7 @@ mod data;
 mod runtime;
 mod settings;
 mod setup;
+mod sources;
 mod tasks;
 
 use std::fs::File;

@@ -45,6 +45,7 @@ pub(super) struct Runtime {
     /// Masked in logs and error texts: the credentials, and whatever else might be one.
     secrets: Secrets,
     turns: Turns,
+    keeper: Keeper,
     store: Store,
     paths: Paths,
     shell: ShellEnvironment,
@@ -115,7 +116,7 @@ impl Runtime {
             pool: pool.clone(),
             turns: turns.clone(),
             shell: shell.clone(),
-            keeper,
+            keeper: keeper.clone(),
         })?;
         let (desktop, unconfigured) = (Mutex::default(), Mutex::new(first.as_ref().err().cloned()));
         let runtime = Self {
@@ -134,6 +135,7 @@ impl Runtime {
             credentials,
             desktop,
             secrets,
+            keeper,
             store,
             paths: paths.clone(),
             shell,
@@ -169,6 +171,7 @@ impl Runtime {
         );
         self.hide(config.credentials());
         self.secrets.add(config.private_values());
+        self.keeper.withhold(config.source_variables());
         let config = Arc::new(config);
         self.setup.configure(config.clone());
         self.toolkits.configure(&config);

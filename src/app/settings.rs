@@ -10,6 +10,7 @@ pub(super) fn is_for_the_person(command: &Command) -> bool {
         Command::Settings { request } => !request.only_reads(),
         Command::TestKey { key, .. } => key.is_some(),
         Command::Memory { request } => !matches!(request, crate::api::MemoryRequest::List { .. }),
+        Command::Sources { .. } => true,
         Command::Mcp { token, .. } => token.is_none(),
         other => matches!(other, Command::AddAgent { .. }),
     }
@@ -68,7 +69,7 @@ impl Runtime {
     }
 
     /// Changes the file and applies it. The watcher would take a moment, and may not be working.
-    async fn reconfigure<T: Send + 'static>(
+    pub(super) async fn reconfigure<T: Send + 'static>(
         &self,
         change: impl FnOnce(&crate::settings::Settings) -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {

@@ -67,6 +67,9 @@ pub(super) enum Command {
     /// Have a change planned, built and reviewed in a worktree of its own
     #[command(subcommand)]
     Task(super::task::Task),
+    /// Ask a database, and see what has been asked
+    #[command(subcommand)]
+    Data(super::data::Data),
     /// See and change what agents remember
     #[command(subcommand)]
     Memory(super::memory::Memory),

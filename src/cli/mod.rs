@@ -5,6 +5,7 @@ mod arguments;
 mod ask;
 mod channel;
 mod check;
+mod data;
 mod doctor;
 mod history;
 mod lifecycle;
@@ -87,6 +88,7 @@ fn run(Arguments { config, command }: Arguments) -> Outcome {
         Command::Options(chosen) => options::run(&paths()?, chosen),
         Command::Channel(action) => channel::run(&paths()?, action),
         Command::Task(action) => task::run(&paths()?, action),
+        Command::Data(action) => data::run(&paths()?, action),
         Command::Mcp(options) => mcp::run(&paths()?, options),
         Command::Memory(action) => memory::run(&paths()?, action),
         Command::History(options) => history::run(&paths()?, &options),
@@ -133,6 +135,10 @@ fn exit_status(problem: &Problem) -> u8 {
         | Code::ChannelName
         | Code::FactEmpty
         | Code::FactGone
+        | Code::ConfigVariableUnset
+        | Code::NoSources
+        | Code::SourceAddress
+        | Code::UnknownSource
         | Code::UnknownToolkit
         | Code::FolderMissing
         | Code::NothingToContinue
@@ -179,6 +185,7 @@ fn exit_status(problem: &Problem) -> u8 {
         | Code::TaskTextTooLarge
         | Code::TaskWorkChanged
         | Code::MessageTooLarge => REFUSED,
+        _ if problem.refuses_a_query() => REFUSED,
         _ => FAILED,
     }
 }

@@ -1,8 +1,8 @@
 //! The parts of a reply and the questions, as plain text.
 
 use crate::api::{
-    Asks, Attachment, Field, Image, Part, PlanStep, Question, StepStatus, Terminal, ToolCall,
-    ToolContent, ToolStatus, Usage,
+    Asks, Attachment, Field, Image, Part, PlanStep, QueryResult, Question, Rows, StepStatus,
+    Terminal, ToolCall, ToolContent, ToolStatus, Usage,
 };
 
 /// A part in full.
@@ -21,8 +21,30 @@ pub(super) fn part(part: &Part) -> String {
         Part::Terminal(it) => {
             lines([format!("$ {}", it.command), indent(&without_colours(&it.output)), exit(it)])
         }
+        Part::Query(it) => query(it, usize::MAX),
         Part::Note { problem } => problem.title(),
     }
+}
+
+/// A query's SQL, and its first `most` rows or what went wrong.
+pub(super) fn query(query: &QueryResult, most: usize) -> String {
+    let (Rows { columns, rows, cut }, sql) = (&query.table, indent(query.sql.trim()));
+    if let Some(problem) = &query.problem {
+        return lines([format!("✗ {}", query.heading()), sql, indent(&problem.to_string())]);
+    }
+    let shown = Rows {
+        columns: columns.clone(),
+        rows: rows.iter().take(most).cloned().collect(),
+        cut: None,
+    };
+    let more = (rows.len() > most)
+        .then(|| format!("[{} more rows. `history --full` shows them.]", rows.len() - most));
+    let notes = more.into_iter().chain(cut.as_ref().map(|it| it.title()));
+    lines([
+        format!("• {}", query.heading()),
+        sql,
+        indent(&lines([shown.aligned()].into_iter().chain(notes))),
+    ])
 }
 
 /// A call's title behind a sign for its status, and the places that the title does not name.

@@ -12,13 +12,19 @@ use crate::secrets::{MASK, is_credential, is_secret_name};
 const KEY_PREFIXES: [&str; 9] =
     ["sk-", "sk_", "ghp_", "gho_", "github_pat_", "glpat-", "xoxb-", "hf_", "AIza"];
 
-/// The names and values of the variables that the file used.
+/// The names and values of the variables that the file used, and the names of those in its sources.
 #[derive(Clone, Default, PartialEq, Eq)]
-pub struct Substitutions(BTreeSet<(String, String)>);
+pub struct Substitutions(BTreeSet<(String, String)>, BTreeSet<String>);
 
 impl Substitutions {
     pub(super) fn record(&mut self, name: &str, value: &str) {
         self.0.insert((name.into(), value.into()));
+    }
+
+    /// Notes the variables in a source's `url` as it is written.
+    pub(super) fn note_source(&mut self, written: &str) {
+        let names = written.split("${").skip(1).filter_map(|rest| rest.split([':', '}']).next());
+        self.1.extend(names.map(String::from));
     }
 }
 
@@ -45,6 +51,26 @@ impl Config {
         let keys = self.provider_keys();
         let others = named.into_iter().flat_map(|(name, value)| secrets_of(name, value));
         distinct(others.chain(keys.iter().map(String::as_str)))
+    }
+
+    /// The names of the variables that say how to reach a database server, which no agent is to inherit.
+    pub fn source_variables(&self) -> BTreeSet<String> {
+        let Substitutions(values, names) = &self.substitutions;
+        let servers = self
+            .sources
+            .values()
+            .filter(|it| it.url.contains("://") && !it.url.starts_with("sqlite"));
+        let is_of_a_server =
+            |value: &str| servers.clone().any(|it| it.url.contains(value)) && !is_path(value);
+        let used = values.iter().filter(|(name, value)| {
+            names.contains(name)
+                && is_of_a_server(value)
+                && !["USER", "LOGNAME"].contains(&name.as_str())
+        });
+        // The driver reads this one by itself.
+        let implied =
+            servers.clone().any(|it| it.url.starts_with("postgres")).then(|| "PGPASSWORD".into());
+        used.map(|(name, _)| name.clone()).chain(implied).collect()
     }
 
     /// The providers' keys, and the secrets in their addresses.

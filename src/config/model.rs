@@ -227,11 +227,18 @@ impl fmt::Debug for Provider {
 pub struct Source {
     /// A `postgres://` or `mysql://` address, or the path of an SQLite file.
     pub url: String,
+    /// The only channels whose agents may ask it. Without this key, all of them.
+    #[cfg_attr(test, schemars(with = "Option<super::schema::List>"))]
+    pub channels: Option<Vec<String>>,
+    /// Functions that queries may call, beside the harmless built-in ones.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, schemars(with = "Option<super::schema::List>"))]
+    pub functions: Vec<String>,
 }
 
 impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Source").field("url", &mask_inside(&self.url)).finish()
+        f.debug_struct("Source").field("url", &mask_inside(&self.url)).finish_non_exhaustive()
     }
 }
 

@@ -139,6 +139,7 @@ impl Config {
             ),
             sources: Some(map_values(&self.sources, |source| Source {
                 url: mask_inside(&source.url),
+                ..source.clone()
             })),
             tasks: Some(tasks),
             limits: Some(self.limits.clone()),

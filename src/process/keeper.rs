@@ -25,6 +25,8 @@ struct Link {
     process: Child,
     sessions: BTreeSet<u32>,
     children: u64,
+    /// The variables that no child inherits.
+    withheld: BTreeSet<String>,
 }
 
 /// One child's place in the keeper's list. Dropping it strikes the child off and leaves it running.
@@ -39,8 +41,20 @@ impl Keeper {
     pub fn start(executable: PathBuf) -> io::Result<Self> {
         let mark = format!("{}.", ulid::Ulid::generate());
         let process = spawn(&executable, &mark)?;
-        let link = Link { executable, mark, process, sessions: BTreeSet::new(), children: 0 };
+        let link = Link {
+            executable,
+            mark,
+            process,
+            sessions: BTreeSet::new(),
+            children: 0,
+            withheld: BTreeSet::new(),
+        };
         Ok(Self(Arc::new(Mutex::new(link))))
+    }
+
+    /// Children that start from now on do not inherit these variables, beside those that were withheld before.
+    pub fn withhold(&self, names: BTreeSet<String>) {
+        self.link().withheld.extend(names);
     }
 
     /// A place for a child that is about to start.
@@ -97,7 +111,17 @@ impl Link {
 impl Ward {
     /// Detaches and marks `command`, so that all it starts can be found.
     pub fn prepare(&self, command: &mut Command) {
+        for name in &self.keeper.link().withheld {
+            if !command.get_envs().any(|(given, _)| given == name.as_str()) {
+                command.env_remove(name);
+            }
+        }
         detach(command).env(MARK_VARIABLE, &self.mark);
+    }
+
+    /// Whether the variable `name` is one that children get only where the configuration gives it to them.
+    pub fn withholds(&self, name: &str) -> bool {
+        self.keeper.link().withheld.contains(name)
     }
 
     /// Names the child, which leads a session of its own.

@@ -9,6 +9,7 @@ mod local_models;
 mod log;
 mod providers;
 mod removal;
+mod sources;
 mod trials;
 
 use std::hash::{BuildHasher, RandomState};

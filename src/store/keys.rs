@@ -11,6 +11,7 @@ pub(super) enum Kind {
     Attached = b'a',
     Channel = b'c',
     Spending = b'd',
+    Query = b'e',
     Fact = b'f',
     GlobalFact = b'F',
     Hold = b'h',

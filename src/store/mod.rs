@@ -3,6 +3,7 @@
 //! Everything is in one sled tree, so that one [`Write`] is atomic. `docs/architecture.md` has the layout.
 
 mod attachments;
+mod audit;
 mod changes;
 mod facts;
 mod format;

@@ -24,6 +24,7 @@ pub const SHAPES: &[Shape] = &[
     Shape::of::<super::FactRecord>(Kind::GlobalFact, "global_fact", Key::Text),
     Shape::of::<Rule>(Kind::Rule, "rule", Key::Text).permitting(),
     Shape::of::<Decision>(Kind::Decision, "decision", Key::Moment),
+    Shape::of::<crate::api::AuditEntry>(Kind::Query, "query", Key::Moment),
     Shape::of::<Map<String, Value>>(Kind::Task, "task", Key::Text).permitting(),
     Shape::of::<TraceEntry>(Kind::Trace, "task_step", Key::TaskMoment),
     Shape::of::<MessageRecord<'static>>(Kind::Message, "task_message", Key::TaskMoment),

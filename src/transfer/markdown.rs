@@ -3,13 +3,13 @@
 use jiff::tz::TimeZone;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use crate::api::{Attachment, Message, MessageStatus, Role};
+use crate::api::{Attachment, Message, MessageStatus, Part, QueryResult, Role};
 
 pub(super) fn of_channel(name: &str) -> String {
     format!("# #{}\n\n", inline(name))
 }
 
-/// Its words, as in `history`, without thoughts and tool calls.
+/// Its words and its queries, without thoughts and tool calls.
 pub(super) fn of_message(message: &Message, zone: &TimeZone) -> String {
     let time = message.at.to_zoned_datetime(zone.clone()).strftime("%F %R %:z").to_string();
     if message.role == Role::Notice {
@@ -25,9 +25,38 @@ pub(super) fn of_message(message: &Message, zone: &TimeZone) -> String {
     let problem = message.problem.as_ref().map(|it| format!("> {}", inline(&it.title())));
     let files =
         Attachment::among(&message.parts).map(|it| format!("> Attached: {}", inline(&it.name)));
+    let queries = message.parts.iter().filter_map(|part| match part {
+        Part::Query(query) => Some(of_query(query)),
+        _ => None,
+    });
     let words = contained(message.text().trim_end());
-    let blocks = [heading, words].into_iter().chain(files).chain(problem);
+    let blocks = [heading].into_iter().chain(queries).chain([words]).chain(files).chain(problem);
     blocks.filter(|block| !block.is_empty()).map(|block| block + "\n\n").collect()
+}
+
+/// In code blocks, where no value can be markup.
+fn of_query(query: &QueryResult) -> String {
+    let fenced = |language: &str, text: &str| {
+        let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+        let fence = "`".repeat(longest.max(2) + 1);
+        format!("\n\n{fence}{language}\n{text}\n{fence}")
+    };
+    let rows = if query.problem.is_none() {
+        fenced("text", &query.table.aligned())
+    } else {
+        String::new()
+    };
+    let notes = query
+        .problem
+        .iter()
+        .chain(&query.table.cut)
+        .map(|it| format!("\n\n> {}", inline(&it.title())));
+    format!(
+        "> {}{}{rows}{}",
+        inline(&query.heading()),
+        fenced("sql", query.sql.trim()),
+        notes.collect::<String>()
+    )
 }
 
 fn inline(text: &str) -> String {

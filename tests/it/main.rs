@@ -7,6 +7,7 @@ mod channel_edits;
 mod chat;
 mod commands;
 mod config_files;
+mod data;
 mod durability;
 mod floors;
 mod git;

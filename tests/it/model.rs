@@ -9,6 +9,7 @@
 //! | `wait FILE` | nothing, until the file exists |
 //! | `recall` | the earlier answers that came with the request |
 //! | `run COMMAND`, `write PATH LINE` | a call of the agent's tool for that; it must be the only step |
+//! | `call TOOL JSON` | a call of the offered tool whose name ends so; likewise |
 //!
 //! The answer to a tool's result is that result.
 
@@ -30,7 +31,7 @@ use serde_json::Value;
 /// The only key that the model accepts.
 pub const KEY: &str = "sk-dummy-5f0c1e7a9b";
 
-const STEPS: [&str; 5] = ["say", "wait", "recall", "run", "write"];
+const STEPS: [&str; 6] = ["say", "wait", "recall", "run", "write", "call"];
 
 /// Serves until the process ends.
 pub struct Model {
@@ -64,6 +65,7 @@ enum Entry {
 enum Tool<'a> {
     Run { command: &'a str },
     Write { path: &'a str, content: String },
+    Named { name: &'a str, arguments: Value },
 }
 
 impl Model {
@@ -155,7 +157,7 @@ impl Answer<'_> {
                 // The host and the agent both put text of their own around the order.
                 Entry::Prompt(text) => {
                     if let Some(order) = text.lines().rfind(|line| STEPS.contains(&split(line).0)) {
-                        return self.obey(order, &conversation);
+                        return self.obey(order, &conversation, &request["tools"]);
                     }
                 }
             }
@@ -163,12 +165,19 @@ impl Answer<'_> {
         self.say("The prompt holds no order.")
     }
 
-    fn obey(&self, order: &str, conversation: &[Entry]) -> io::Result<()> {
+    fn obey(&self, order: &str, conversation: &[Entry], tools: &Value) -> io::Result<()> {
         let tool = match split(order) {
             ("run", command) => Tool::Run { command },
             ("write", rest) => {
                 let (path, line) = split(rest);
                 Tool::Write { path, content: format!("{line}\n") }
+            }
+            ("call", rest) => {
+                let (ending, arguments) = split(rest);
+                let Some(name) = name_ending(ending, tools) else {
+                    return self.say(&format!("No tool's name ends in {ending}."));
+                };
+                Tool::Named { name, arguments: serde_json::from_str(arguments)? }
             }
             _ => return self.speak(order, conversation),
         };
@@ -225,6 +234,14 @@ fn recall(conversation: &[Entry]) -> String {
         _ => None,
     });
     format!("I said {:?}", answers.collect::<Vec<_>>())
+}
+
+/// Each agent puts its own prefix before the name of a server's tool, and each API nests it differently.
+fn name_ending<'a>(ending: &str, tools: &'a Value) -> Option<&'a str> {
+    let own = tools["name"].as_str().filter(|name| name.ends_with(ending));
+    let mut inner =
+        list(tools).iter().chain(tools.as_object().into_iter().flat_map(|it| it.values()));
+    own.or_else(|| inner.find_map(|it| name_ending(ending, it)))
 }
 
 /// The first word, and the rest.

@@ -76,6 +76,10 @@ impl Printer {
                 self.heading(render::plan(steps), shown);
                 return Ok(true);
             }
+            Part::Query(query) => {
+                let most = if self.verbose { usize::MAX } else { 20 };
+                self.heading(render::query(query, most), shown)
+            }
             Part::Image(_) | Part::Attachment(_) | Part::Note { .. } => {
                 self.heading(render::part(part), shown)
             }

@@ -18,7 +18,7 @@ pub(super) use variables::is_variable_name;
 use super::fault::Fault;
 use super::yaml::{Entry, Node};
 use super::{Config, Loaded, Substitutions};
-use crate::api::{Code, Problem};
+use crate::api::Problem;
 use crate::shell_path::ShellEnvironment;
 
 const KEYS: [&str; 8] =
@@ -71,11 +71,4 @@ pub(super) fn read(
         substitutions: reader.substitutions,
     };
     Ok((Loaded { config, warnings: reader.warnings }, reader.doubts))
-}
-
-impl Reader<'_> {
-    /// Notes that `entry` is valid, but belongs to a feature that this version lacks.
-    fn unsupported(&mut self, entry: &Entry) {
-        self.warnings.push(Problem::new(Code::ConfigUnsupported).with("key", &entry.path));
-    }
 }

@@ -70,16 +70,18 @@ impl Reader<'_> {
     }
 
     pub(super) fn sources(&mut self, section: &Entry) -> Result<BTreeMap<String, Source>, Fault> {
-        self.unsupported_unless_empty(section)?;
         self.by_name(section, |reader, _, entry| {
-            let fields = entry.fields(&["url"])?;
-            let url = fields.get("url");
-            let text = reader.expand(require(entry, &fields, "url")?, &url, Unset::Keep)?;
-            if !text.contains("://") && !text.starts_with("${") {
-                return Ok(Source { url: reader.absolute(&text).to_string_lossy().into() });
+            let fields = entry.fields(&["url", "channels", "functions"])?;
+            let (written, place) = (require(entry, &fields, "url")?, fields.get("url"));
+            let mut url = reader.expand(written, &place, Unset::Keep)?;
+            if url.contains("://") || url.starts_with("${") {
+                check_address(&url, &place, &DATABASE_SCHEMES)?;
+            } else {
+                url = reader.absolute(&url).to_string_lossy().into();
             }
-            check_address(&text, &url, &DATABASE_SCHEMES)?;
-            Ok(Source { url: text })
+            reader.substitutions.note_source(written);
+            let functions = words(&fields.get("functions"))?.unwrap_or_default();
+            Ok(Source { url, channels: words(&fields.get("channels"))?, functions })
         })
     }
 
@@ -116,13 +118,6 @@ impl Reader<'_> {
         }))
     }
 
-    fn unsupported_unless_empty(&mut self, section: &Entry) -> Result<(), Fault> {
-        if !names::declared(section)?.is_empty() {
-            self.unsupported(section);
-        }
-        Ok(())
-    }
-
     fn by_name<T>(
         &mut self,
         section: &Entry,
@@ -140,6 +135,17 @@ impl Reader<'_> {
 fn require<'a>(entry: &Entry, fields: &Fields<'a>, key: &'a str) -> Result<&'a str, Fault> {
     let missing = || entry.key_fault(format!("{} has no “{key}”.", entry.title()));
     fields.get(key).text()?.ok_or_else(|| missing().suggest(format!("Add “{key}” under it.")))
+}
+
+/// The names in a list. Also reads `one, two` without brackets.
+fn words(list: &Entry) -> Result<Option<Vec<String>>, Fault> {
+    let Some(items) = list.items()? else { return Ok(None) };
+    let mut found = Vec::new();
+    for item in &items {
+        let names = item.literal()?.split(',').map(crate::api::bare_name);
+        found.extend(names.filter(|name| !name.is_empty()).map(String::from));
+    }
+    Ok(Some(found))
 }
 
 /// The reasons never quote the address, which may hold a password.

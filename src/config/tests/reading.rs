@@ -55,10 +55,7 @@ fn what_is_printed_loads_and_prints_the_same() {
 }
 
 #[test]
-fn missing_features_and_programs_are_warnings() {
-    let warnings = loaded(FULL).warnings;
-    let unsupported = warnings.iter().filter(|warning| warning.code == Code::ConfigUnsupported);
-    assert_eq!(Vec::from_iter(unsupported.map(|warning| &warning.params["key"])), ["sources"]);
+fn missing_programs_are_warnings() {
     let missing =
         Problem::new(Code::AgentNotInstalled).with("agent", "a").with("command", "not-here");
     assert_eq!(

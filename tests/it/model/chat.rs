@@ -30,6 +30,7 @@ impl Api for Chat {
 
     fn call(&self, id: &str, tool: Tool) -> Vec<Value> {
         let (name, arguments) = match tool {
+            Tool::Named { name, arguments } => (name, arguments),
             Tool::Run { command } => ("bash", json!({ "command": command })),
             Tool::Write { path, content } => {
                 ("write", json!({ "filePath": path, "content": content }))

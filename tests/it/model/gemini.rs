@@ -29,6 +29,7 @@ impl Api for Gemini {
 
     fn call(&self, _id: &str, tool: Tool) -> Vec<Value> {
         let (name, args) = match tool {
+            Tool::Named { name, arguments } => (name, arguments),
             Tool::Run { command } => ("run_shell_command", json!({ "command": command })),
             Tool::Write { path, content } => {
                 ("write_file", json!({ "file_path": path, "content": content }))

@@ -36,6 +36,7 @@ impl Api for Messages {
 
     fn call(&self, id: &str, tool: Tool) -> Vec<Value> {
         let (name, input) = match tool {
+            Tool::Named { name, arguments } => (name, arguments),
             Tool::Run { command } => ("Bash", json!({ "command": command })),
             Tool::Write { path, content } => {
                 ("Write", json!({ "file_path": path, "content": content }))

@@ -33,6 +33,9 @@ impl Api for Responses {
 
     fn call(&self, id: &str, tool: Tool) -> Vec<Value> {
         let mut item = match tool {
+            Tool::Named { name, arguments } => {
+                json!({ "type": "function_call", "name": name, "arguments": arguments.to_string() })
+            }
             Tool::Run { command } => {
                 // Codex asks only about a command that is to run outside its sandbox.
                 let arguments = json!({

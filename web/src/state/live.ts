@@ -15,6 +15,7 @@ export function emptySnapshot(): Snapshot {
     preferences: { hotkey: null, language: "auto", theme: "system", retention_days: null },
     setup: { first_run: false, installing: null },
     tasks: [],
+    sources: [],
   };
 }
 
@@ -36,6 +37,7 @@ export function apply(live: Snapshot, event: Exclude<Event, "quit">): void {
     live.turns = live.turns.filter(({ id }) => !event.removed.includes(id));
   else if ("problems" in event) live.problems = event.problems;
   else if ("preferences" in event) live.preferences = event.preferences;
+  else if ("sources" in event) live.sources = event.sources;
   else if ("setup" in event) live.setup = event.setup;
   else if ("task" in event) putTask(live, event.task);
   else if ("message" in event) live.turns = live.turns.filter(({ id }) => id !== event.message.id);

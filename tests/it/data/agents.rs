@@ -1,0 +1,118 @@
+//! From a question to a table, and what an agent may not see.
+
+use serde_json::{Value, json};
+
+use super::{audit, shop};
+use crate::mcp::Mcp;
+use crate::model::{KEY, Model};
+use crate::offline::offline;
+use crate::real_agent;
+use crate::sandbox::Sandbox;
+
+const PAID: &str =
+    "SELECT status, sum(total) AS revenue FROM orders WHERE status = 'paid' GROUP BY 1";
+
+/// `dana` in two channels, of which only `finance` may ask the source.
+fn configure(sandbox: &Sandbox, mut dana: Value) {
+    dana["tools"] = json!(["data"]);
+    let sources = json!({ "shop": { "url": "../shop.db", "channels": ["#Finance"] } });
+    let config = json!({ "agents": { "dana": dana }, "channels": { "finance": {}, "lobby": {} }, "sources": sources });
+    sandbox.write_config(&config.to_string());
+}
+
+/// With no terminal, any question about a tool would be denied.
+#[track_caller]
+fn assert_gets_a_table(sandbox: &Sandbox, step: &str) {
+    let ask = |channel, sql| {
+        sandbox.run(&[
+            "ask",
+            "-c",
+            channel,
+            &format!("{step} run_sql {}", json!({"source": "shop", "sql": sql})),
+        ])
+    };
+    let answered = ask("finance", PAID);
+    answered.assert(0, &["Queried shop: 1 row", PAID, "paid      117.5"]);
+    assert!(answered.stdout.contains(r#"[["paid",117.5]]"#), "{answered:?}");
+    let elsewhere = ask("lobby", PAID);
+    elsewhere.assert(0, &["limited to other channels"]);
+    assert!(!elsewhere.stdout.contains("117.5"), "{elsewhere:?}");
+    ask("finance", "DELETE FROM orders").assert(0, &["Refused a query on shop"]);
+
+    let seen: Value =
+        audit(sandbox).iter().map(|it| json!([it["by"], it["channel"], it["outcome"]])).collect();
+    assert_eq!(
+        seen,
+        json!([
+            ["dana", "finance", "done"],
+            ["dana", "lobby", "refused"],
+            ["dana", "finance", "refused"]
+        ])
+    );
+    assert_eq!(sandbox.ok(&["approvals", "--json"]), "");
+}
+
+#[test]
+fn a_result_is_stored_with_the_reply_and_exported() {
+    let sandbox = shop("");
+    configure(&sandbox, json!({ "command": "AGENT", "permissions": "read-only" }));
+    assert_gets_a_table(&sandbox, "mcp data");
+    sandbox.ok(&["quit"]);
+    for command in
+        [&["history", "finance", "--full"][..], &["export", "finance", "--format", "markdown"]]
+    {
+        assert!(sandbox.ok(command).contains("paid      117.5"), "{command:?}");
+    }
+    let mut outsider = Mcp::connect(&sandbox, &["data"]);
+    assert!(!outsider.call("list_sources", json!({})).unwrap().contains("shop"));
+    assert!(outsider.call("describe_schema", json!({"source": "shop"})).is_err());
+    let mut member = Mcp::connect(&sandbox, &["data", "-c", "finance"]);
+    assert_eq!(member.call("list_sources", json!({})).unwrap(), "shop: SQLite, read-only");
+    let long = member
+        .call("run_sql", json!({"sql": "SELECT printf('%.*c', 10000, 'x') FROM orders"}))
+        .unwrap();
+    assert!(long.len() < 33_000 && long.contains("only the first 3 rows"), "{}", long.len());
+}
+
+#[test]
+fn the_built_in_agent_gets_a_table() {
+    let (sandbox, model) = (shop(""), Model::start());
+    configure(&sandbox, json!({ "provider": "scripted", "model": "model" }));
+    let mut config: Value =
+        serde_json::from_slice(&std::fs::read(sandbox.config()).unwrap()).unwrap();
+    config["providers"] =
+        json!({ "scripted": { "base_url": format!("{}/v1", model.url()), "api_key": KEY } });
+    sandbox.write_config(&config.to_string());
+    assert_gets_a_table(&sandbox, "call");
+}
+
+mod opencode {
+    use super::*;
+
+    #[test]
+    fn it_gets_a_table_unasked_and_each_channel_keeps_its_own_sources() {
+        offline(|| {
+            let (mut sandbox, model) = (shop(""), Model::start());
+            let agent = real_agent::opencode(&mut sandbox, &model);
+            configure(&sandbox, agent);
+            assert_gets_a_table(&sandbox, "call");
+        });
+    }
+}
+
+#[test]
+fn a_sources_variables_reach_no_agent_that_is_not_given_them() {
+    let mut sandbox = Sandbox::new(
+        "agents:\n  alice: { command: AGENT, permissions: allow }\n  bob: { command: AGENT, env: { SALES: '${SALES}' } }\n\
+         sources:\n  sales: { url: 'mysql://me:${SALES}@db.invalid/a' }\n  file: { url: '${HOME}/a.db' }\n",
+    );
+    sandbox.set_env("SALES", "planted");
+    let ask = |agent, text| sandbox.ok(&["ask", "-a", agent, text]);
+    assert!(!ask("alice", "env SALES").contains("planted"));
+    let terminal = ask("alice", "terminal echo \"[$SALES] $HOME\"");
+    assert!(terminal.contains("[] /"), "{terminal}");
+    assert!(ask("bob", "env SALES").contains("planted"));
+    for command in [&["check"][..], &["data", "sources"], &["status", "--json"]] {
+        assert!(!sandbox.ok(command).contains("planted"), "{command:?}");
+    }
+}

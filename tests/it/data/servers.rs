@@ -1,0 +1,221 @@
+//! PostgreSQL and MariaDB. Each is started once, for all that is asked of it.
+
+use serde_json::json;
+use sidekicks::api::{PastedKey, SourceEdit, SourceReply, SourceRequest};
+
+use super::server::{ESCAPED, Kind, PASSWORD, Server};
+use super::{cases, query, request};
+use crate::sandbox::{Sandbox, eventually, files_in};
+
+/// What differs between the two.
+struct Dialect {
+    million_rows: &'static str,
+    /// It runs for hours, and has the word `endless` in it.
+    endless: &'static str,
+    /// Counts the other sessions that run that.
+    count_endless: &'static str,
+    /// Gives something other than nothing, 0 or false if the connection is encrypted.
+    cipher: &'static str,
+}
+
+#[test]
+fn postgresql() {
+    let mut server = Server::start(Kind::Postgres);
+    let sandbox = as_administrator(&server, "");
+    cases::assert_all_come_out_right(&sandbox, "postgres");
+
+    let sql = "SELECT 9007199254740993, 12.50, 'NaN'::numeric, 0.1::float4, '-inf'::float8, true, '\\x00ff'::bytea, \
+               DATE '2024-02-29', ARRAY[1, NULL], '{\"a\": 1e400}'::json, B'101', 5::int2, NULL::int, 'a'::mood";
+    server.run("CREATE TYPE mood AS ENUM ('a', 'b'); CREATE TABLE \"Odd one\" (m mood); COMMENT ON COLUMN \"Odd one\".m IS 'Why';");
+    let row = json!([
+        "9007199254740993",
+        "12.50",
+        "NaN",
+        0.1,
+        "-Infinity",
+        true,
+        "\\x00ff",
+        "2024-02-29",
+        "{1,NULL}",
+        "{\"a\": 1e400}",
+        "101",
+        5,
+        null,
+        "a"
+    ]);
+    assert_eq!(query(&sandbox, "shop", sql)["rows"][0], row);
+    assert!(
+        sandbox
+            .ok(&["data", "schema", "shop"])
+            .contains("TABLE \"Odd one\"\n  m mood ('a', 'b') -- Why")
+    );
+
+    server.run(
+        "CREATE FUNCTION lower(int) RETURNS int LANGUAGE sql AS 'SELECT mark_shipped($1)';
+         CREATE FUNCTION ship(orders) RETURNS int LANGUAGE sql AS 'SELECT mark_shipped($1.id)';",
+    );
+    for (sql, name) in [("SELECT lower(1)", "“lower”"), ("SELECT o.ship FROM orders o", "“ship”")]
+    {
+        sandbox.run(&["data", "query", "shop", sql]).assert(3, &[name]);
+    }
+    let dialect = Dialect {
+        million_rows: "SELECT generate_series(1, 1000000)",
+        endless: "SELECT count(*) AS endless FROM generate_series(1, 1e4) a, generate_series(1, 1e4) b, generate_series(1, 1e4) c",
+        count_endless: "SELECT count(*) FROM pg_stat_activity WHERE query LIKE '%AS end' || 'less%' AND state = 'active'",
+        cipher: "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()",
+    };
+    the_same_for_both(&mut server, &dialect);
+}
+
+#[test]
+fn mariadb() {
+    let mut server = Server::start(Kind::Mariadb);
+    let sandbox = as_administrator(&server, "");
+    cases::assert_all_come_out_right(&sandbox, "mariadb");
+
+    server.run(
+        "CREATE TABLE kinds (a BIGINT UNSIGNED, b DECIMAL(30, 2), c DOUBLE, d BIT(10), e BLOB, f DATE, g JSON,
+           h VARCHAR(9) COLLATE utf8mb4_bin COMMENT 'Why', i BOOLEAN, j TIME);
+         INSERT INTO kinds VALUES (18446744073709551615, -12.5, 0.1, b'1000000001', 'a', '0000-00-00', '[1]', 'x', 1, '-100:00');",
+    );
+    let row = json!([
+        "18446744073709551615",
+        "-12.50",
+        0.1,
+        513,
+        "\\x61",
+        "0000-00-00",
+        "[1]",
+        "x",
+        1,
+        "-100:00:00"
+    ]);
+    assert_eq!(query(&sandbox, "shop", "SELECT * FROM kinds")["rows"][0], row);
+    assert!(sandbox.ok(&["data", "schema", "shop"]).contains("h varchar(9) -- Why"));
+
+    // In this mode, the server would end the string where the guard does not.
+    server.run("SET GLOBAL sql_mode = 'NO_BACKSLASH_ESCAPES'");
+    assert_eq!(
+        query(&sandbox, "shop", r"SELECT 'a\', SLEEP(0) -- '")["rows"],
+        json!([["a', SLEEP(0) -- "]])
+    );
+    let dialect = Dialect {
+        million_rows: "SELECT seq FROM seq_1_to_1000000",
+        endless: "SELECT sum(seq % 7) AS endless FROM seq_1_to_1000000000000",
+        count_endless: "SELECT count(*) FROM information_schema.processlist WHERE info LIKE CONCAT('%AS end', 'less%')",
+        cipher: "SELECT length(variable_value) FROM information_schema.session_status WHERE variable_name = 'SSL_CIPHER'",
+    };
+    the_same_for_both(&mut server, &dialect);
+}
+
+/// The source `shop`, with every right, so that nothing but our own layers protects it.
+fn as_administrator(server: &Server, more: &str) -> Sandbox {
+    let url = server.url(&format!("boss:{ESCAPED}"));
+    Sandbox::new(&format!(
+        "limits: {{ query_timeout: 1h }}\nsources:\n  shop:\n    url: {url}\n{more}"
+    ))
+}
+
+fn the_same_for_both(server: &mut Server, dialect: &Dialect) {
+    the_engine_stops_what_the_guard_was_told_to_allow(server);
+    queries_end_on_the_server(server, dialect);
+    tls_is_as_strict_as_asked(server, dialect);
+    a_form_keeps_the_password_out_of_the_file(server);
+
+    let sandbox = as_administrator(server, "");
+    let schema = sandbox.ok(&["data", "schema", "shop"]);
+    for part in [
+        "VIEW paid_orders",
+        "PRIMARY KEY (order_id, product_id)",
+        "(customer_id) REFERENCES customers(id)",
+    ] {
+        assert!(schema.contains(part), "no {part} in {schema}");
+    }
+    let empty = json!({"columns": ["id", "id"], "rows": [], "truncated": false});
+    assert_eq!(query(&sandbox, "shop", "SELECT id, id FROM orders WHERE id < 0"), empty);
+    server.stop();
+    sandbox.run(&["data", "query", "shop", "SELECT 1"]).assert(1, &["can't be reached"]);
+    server.resume();
+    sandbox.run(&["data", "query", "shop", "SELECT 1"]).assert(0, &["administrator"]);
+}
+
+fn the_engine_stops_what_the_guard_was_told_to_allow(server: &Server) {
+    let sandbox = as_administrator(server, "    functions: [mark_shipped]");
+    sandbox
+        .run(&["data", "query", "shop", "SELECT mark_shipped(5)"])
+        .assert(3, &["read-only mode"]);
+    assert_eq!(server.run("SELECT count(*) FROM orders WHERE status = 'shipped'"), "1");
+    assert_eq!(server.run("SELECT count(*) FROM change_log"), "3");
+}
+
+fn queries_end_on_the_server(server: &Server, dialect: &Dialect) {
+    let sandbox = as_administrator(server, "");
+    let cut = query(&sandbox, "shop", dialect.million_rows);
+    assert_eq!((cut["rows"].as_array().unwrap().len(), &cut["truncated"]), (1000, &json!(true)));
+
+    let running = || server.run(dialect.count_endless) != "0";
+    let abandoned = sandbox.spawn(&["data", "query", "shop", dialect.endless]);
+    eventually("it runs", running);
+    drop(abandoned);
+    eventually("it has stopped", || !running());
+
+    let url = server.url(&format!("boss:{ESCAPED}"));
+    let brief = Sandbox::new(&format!(
+        "limits: {{ query_timeout: 300ms }}\nsources: {{ shop: {{ url: '{url}' }} }}"
+    ));
+    brief.run(&["data", "query", "shop", dialect.endless]).assert(3, &["timeout of 300ms"]);
+    eventually("it has stopped", || !running());
+}
+
+fn tls_is_as_strict_as_asked(server: &Server, dialect: &Dialect) {
+    let url = server.url(&format!("boss:{ESCAPED}"));
+    let verified = |authority| {
+        format!("{url}?sslmode=verify-full&sslrootcert={}", server.path(authority).display())
+    };
+    let sources = json!({
+        "plain": { "url": format!("{url}?sslmode=disable") },
+        "required": { "url": format!("{url}?sslmode=require") },
+        "verified": { "url": verified("ca.pem") },
+        "stranger": { "url": verified("stranger.pem") },
+        "misnamed": { "url": verified("ca.pem").replace("127.0.0.1", "localhost") },
+        "misspelt": { "url": format!("{url}?requiressl=1") },
+    });
+    let sandbox = Sandbox::new(&json!({ "sources": sources }).to_string());
+    for (source, is_encrypted) in [("plain", false), ("required", true), ("verified", true)] {
+        let cipher = &query(&sandbox, source, dialect.cipher)["rows"][0][0];
+        assert_eq!(*cipher != 0 && *cipher != false, is_encrypted, "{source}: {cipher}");
+    }
+    for source in ["stranger", "misnamed"] {
+        sandbox.run(&["data", "test", source]).assert(1, &["No secure connection"]);
+    }
+    sandbox.run(&["data", "test", "misspelt"]).assert(2, &["requiressl"]);
+}
+
+fn a_form_keeps_the_password_out_of_the_file(server: &Server) {
+    let mut sandbox = Sandbox::new("");
+    sandbox.set_env("SIDEKICKS_LOG", "trace");
+    sandbox.ok(&["data", "sources"]);
+    let edit = |password: &str| SourceEdit {
+        name: "shop".into(),
+        stamp: None,
+        url: server.url("reader"),
+        password: Some(PastedKey(password.into())),
+        channels: None,
+        functions: Vec::new(),
+        agents: Vec::new(),
+    };
+    let refused = request(&sandbox, SourceRequest::Try { edit: edit("not-s3cret") }).unwrap_err();
+    assert!(refused.title().contains("login"), "{refused}");
+    let tested = request(&sandbox, SourceRequest::Try { edit: edit(PASSWORD) }).unwrap();
+    assert!(matches!(tested, SourceReply::Tested { warning: None, tables: 7.., .. }), "{tested:?}");
+    request(&sandbox, SourceRequest::Save { edit: edit(PASSWORD) }).unwrap();
+    sandbox.ok(&["quit"]);
+    assert_eq!(query(&sandbox, "shop", "SELECT count(*) FROM orders")["rows"], json!([[5]]));
+    sandbox.ok(&["quit"]);
+    let files = files_in(&sandbox.path("")).into_iter();
+    let holding = files.filter(|(_, bytes)| String::from_utf8_lossy(bytes).contains("s3cret"));
+    assert_eq!(
+        Vec::from_iter(holding.map(|(path, _)| path.file_name().unwrap().to_owned())),
+        ["keys.json"]
+    );
+}
