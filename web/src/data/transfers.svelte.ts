@@ -44,6 +44,12 @@ export class Transfers {
     return this.#run({ type: "adopt", file, decline: false }, file);
   }
 
+  /** Asks where to save a file called `name`, or with `null` for one to open, and has `use` take it. */
+  pick(name: string | null, use: (file: string) => Promise<void>): void {
+    this.#onpicked = use;
+    this.#app.tell(name === null ? "pick_import" : { pick_export: name });
+  }
+
   /** The picker has closed. */
   picked(file: string | null): void {
     if (file !== null) void this.#onpicked?.(file);

@@ -5,6 +5,7 @@
   import LongText from "../controls/LongText.svelte";
   import Markdown from "../markdown/Markdown.svelte";
   import Note from "../problems/Note.svelte";
+  import LateResult from "../results/LateResult.svelte";
   import { t } from "../text";
   import { groupParts } from "./groups";
   import Picture from "./Picture.svelte";
@@ -45,6 +46,8 @@
     </ul>
   {:else if group.type === "plan"}
     <Plan steps={group.steps} working={live && phase?.type !== "waiting"} />
+  {:else if group.type === "query"}
+    <LateResult result={group} name="query {index}" />
   {:else if group.type === "image"}
     <Picture image={group} />
   {:else if group.type === "note"}

@@ -23,6 +23,8 @@
     verdict?: string | undefined;
     /** Whether it is open until the person says otherwise. */
     opened?: boolean;
+    /** A quiet second line. */
+    detail?: string;
     summary?: Snippet;
     body: Snippet | undefined;
   }
@@ -34,6 +36,7 @@
     status,
     verdict,
     opened = false,
+    detail,
     summary,
     body,
   }: Props = $props();
@@ -62,6 +65,7 @@
     <button class="line" aria-expanded={open} onclick={() => (toggled.value = !open)}>
       {@render line()}<ChevronRight size={13} class="chevron muted" />
     </button>
+    {#if detail}<p class="detail muted small one-line" title={detail}>{detail}</p>{/if}
     {#if open}<div class="body">{@render body()}</div>{/if}
   {:else}
     <div class="line selectable">{@render line()}</div>
@@ -111,6 +115,9 @@
   }
   .code {
     font: 12px / 18px var(--mono);
+  }
+  .detail {
+    padding: 0 12px 8px 34px;
   }
   .body > :global(*) {
     border-top: 1px solid var(--line);

@@ -3,16 +3,18 @@
   import Check from "@lucide/svelte/icons/check";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
   import type { Snippet } from "svelte";
-  import type { Problem, SettingsRequest, TestResult } from "../api/types";
+  import type { Problem, TestResult } from "../api/types";
   import Spinner from "../controls/Spinner.svelte";
   import ProblemCard from "../problems/ProblemCard.svelte";
+  import type { SourceReplied } from "../sources/requests";
   import { t } from "../text";
-  import { getSettings } from "./settings.svelte";
+  import { getSettings, type FormRequest } from "./settings.svelte";
 
   type Action = "test" | "save";
+  type Result = TestResult | SourceReplied<"tested">;
 
   interface Props {
-    request: (action: Action) => SettingsRequest;
+    request: (action: Action) => FormRequest;
     /** Makes the form's changes apply to the entry as it was last read. */
     rebase: () => void;
     onsaved: () => void;
@@ -28,7 +30,7 @@
     action: Action;
     sent: string;
     problem?: Problem;
-    result?: TestResult;
+    result?: Result;
   }>();
   const current = $derived(JSON.stringify(request("test")));
   const { action, problem, result } = $derived({ ...(attempt?.sent === current ? attempt : {}) });
@@ -40,8 +42,8 @@
     if (isSaving) return;
     const began = (attempt = { action, sent: current });
     if (action === "test") {
-      const { reply, problem } = await settings.ask(request(action), "tested");
-      if (attempt === began) attempt = { ...began, problem, result: reply?.result };
+      const outcome = await settings.test(request(action));
+      if (attempt === began) attempt = { ...began, ...outcome };
       return;
     }
     isSaving = true;
@@ -68,8 +70,9 @@
     void run("save");
   }
 
-  function verdict(result: TestResult): string {
+  function verdict(result: Result): string {
     const texts = t.settings.test;
+    if (result.type === "tested") return t.sources.tested(result.server, result.tables);
     if (result.type === "local") return result.downloaded ? texts.downloaded : texts.toDownload;
     if (result.type === "listed") {
       return result.unlisted
@@ -102,6 +105,9 @@
       <p class={["verdict", { doubtful: isDoubtful }]}>
         {#if isDoubtful}<TriangleAlert size={14} />{:else}<Check size={14} />{/if}{verdict(result)}
       </p>
+      {#if result.type === "tested" && result.warning}
+        <ProblemCard problem={result.warning} tone="warning" />
+      {/if}
     {:else if isBusy}
       <p class="waiting">
         <Spinner />{action === "test" ? t.settings.test.running : t.settings.saving}
@@ -138,6 +144,9 @@
   .verdict {
     display: flex;
     gap: 8px;
+  }
+  .verdict:not(:last-child) {
+    margin-bottom: 8px;
   }
   .verdict :global(svg) {
     margin-top: 3px;

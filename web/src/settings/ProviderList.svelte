@@ -1,8 +1,8 @@
 <!-- @component The providers that the file declares or that an agent uses. -->
 <script lang="ts">
-  import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import Spinner from "../controls/Spinner.svelte";
   import { t } from "../text";
+  import LinkRow from "./LinkRow.svelte";
   import { getSettings } from "./settings.svelte";
 
   const settings = getSettings();
@@ -16,15 +16,7 @@
   {#if providers.length > 0}
     <ul class="rows">
       {#each providers as { name, title, base_url, usual_url } (name)}
-        <li>
-          <button class="line" onclick={() => settings.go({ page: "provider", name })}>
-            <span class="grow">
-              <span class="title one-line">{title}</span>
-              <span class="muted small one-line">{base_url || usual_url}</span>
-            </span>
-            <ChevronRight size={14} class="muted" />
-          </button>
-        </li>
+        <LinkRow {title} detail={base_url || usual_url} to={{ page: "provider", name }} />
       {/each}
     </ul>
   {:else}
@@ -38,12 +30,3 @@
 {:else if !settings.problem}
   <p class="waiting" role="status"><Spinner />{t.settings.loading}</p>
 {/if}
-
-<style>
-  .one-line {
-    display: block;
-  }
-  .title {
-    font-weight: 500;
-  }
-</style>

@@ -1,10 +1,13 @@
-<!-- @component Settings: four tabs, and the pages under them. -->
+<!-- @component Settings: its tabs, and the pages under them. -->
 <script lang="ts">
   import { setContext, untrack } from "svelte";
   import Dialog from "../controls/Dialog.svelte";
   import Tabs from "../controls/Tabs.svelte";
   import Failure from "../problems/Failure.svelte";
   import ProblemCard from "../problems/ProblemCard.svelte";
+  import Audit from "../sources/Audit.svelte";
+  import SourceEditor from "../sources/SourceEditor.svelte";
+  import SourceList from "../sources/SourceList.svelte";
   import { getApp } from "../state/context";
   import { t } from "../text";
   import AgentEditor from "./AgentEditor.svelte";
@@ -27,14 +30,24 @@
   const chosen = $derived(TABS.find((it) => it === page));
   const view = $derived(chosen ? "tabs" : `${page} ${name}`);
   const title = $derived.by(() => {
-    if (page === "edit_agent" || page === "provider") return t.settings.editOf(name);
+    if (page === "edit_agent" || page === "provider" || page === "source")
+      return t.settings.editOf(name);
+    if (page === "new_source") return t.sources.add;
+    if (page === "audit") return t.sources.audit;
     if (page === "new_provider") return t.settings.providers.add;
     if (page === "agent") return t.settings.agent.title;
     return chosen ? t.settings.title : t.welcome.add;
   });
   /** Changes when the file may have, short of an edit that no other part of the page would show. */
   const occasion = $derived(
-    JSON.stringify([place, app.showing, app.away, app.agentNames, app.live.problems]),
+    JSON.stringify([
+      place,
+      app.showing,
+      app.away,
+      app.agentNames,
+      app.live.problems,
+      app.live.sources,
+    ]),
   );
 
   $effect(() => {
@@ -61,16 +74,21 @@
             {#if page === "general"}<General />
             {:else if page === "agents"}<AgentList />
             {:else if page === "providers"}<ProviderList />
+            {:else if page === "sources"}<SourceList />
             {:else}<LocalModels />{/if}
           </div>
         </Tabs>
       {:else if page === "agent"}
         <AgentPage {name} />
+      {:else if page === "audit"}
+        <Audit />
       {:else}
         <FreshFile>
           {#snippet children(file, reopen)}
             {#if page === "provider" || page === "new_provider"}
               <ProviderEditor {file} {place} {reopen} />
+            {:else if page === "source" || page === "new_source"}
+              <SourceEditor {place} {reopen} />
             {:else}
               <AgentEditor {file} {place} {reopen} />
             {/if}

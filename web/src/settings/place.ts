@@ -4,21 +4,30 @@ import type { Panel } from "../state/app.svelte";
 /** The key of a context that all within Settings has. */
 export const IN_SETTINGS = Symbol();
 
-export const TABS = ["general", "agents", "providers", "models"] as const;
+export const TABS = ["general", "agents", "providers", "models", "sources"] as const;
 export type Tab = (typeof TABS)[number];
 
-/** A page of Settings. `name` is its agent or provider, and `from` where Back leads if not up. */
+/** A page of Settings. `name` is what it is about, and `from` where Back leads if not up. */
 export interface Place {
-  page: Tab | "agent" | (typeof FORMS)[number];
+  page: Tab | "agent" | "audit" | (typeof FORMS)[number];
   name?: string;
   from?: Place;
 }
 
-const FORMS = ["edit_agent", "new_command", "new_builtin", "provider", "new_provider"] as const;
+const FORMS = [
+  "edit_agent",
+  "new_command",
+  "new_builtin",
+  "provider",
+  "new_provider",
+  "source",
+  "new_source",
+] as const;
 
 /** The page of Settings that `panel` is, if it is one. */
 export function placeOf(panel: Panel | null): Place | undefined {
   if (panel === "settings") return { page: "general" };
+  if (panel === "sources" || panel === "audit") return { page: panel };
   if (panel === "agents") return { page: "agents" };
   return typeof panel === "object" && panel && "settings" in panel ? panel.settings : undefined;
 }
@@ -33,6 +42,7 @@ export function above({ page, name, from }: Place): Place | undefined {
   if (from) return from;
   if (page === "edit_agent") return { page: "agent", name };
   if (page === "provider" || page === "new_provider") return { page: "providers" };
+  if (page === "source" || page === "new_source" || page === "audit") return { page: "sources" };
   return TABS.some((tab) => tab === page) ? undefined : { page: "agents" };
 }
 

@@ -1,5 +1,6 @@
 import { createContext } from "svelte";
-import type { Problem, SettingsReply, SettingsRequest } from "../api/types";
+import type { Problem, SettingsReply, SettingsRequest, SourceRequest } from "../api/types";
+import { askSources, type SourceReplied } from "../sources/requests";
 import type { App } from "../state/app.svelte";
 import { above, placeOf, type Place } from "./place";
 
@@ -8,12 +9,17 @@ export type Replied<K extends Kind> = Extract<SettingsReply, { type: K }>;
 export type Answer<K extends Kind> =
   { reply: Replied<K>; problem?: never } | { reply?: never; problem: Problem };
 
+/** What a form may ask for. */
+export type FormRequest = SettingsRequest | { sources: SourceRequest };
+
 const MISUNDERSTOOD: Problem = { code: "bad_request", params: {}, details: "" };
 
 /** What Settings knows of the file, and its way to the runtime. */
 export class Settings {
   /** As last read. None while it is broken. */
   file = $state.raw<Replied<"file"> | null>(null);
+  /** Read with it. */
+  sources = $state.raw<SourceReplied<"sources"> | null>(null);
   /** Why it could not be read. */
   problem = $state.raw<Problem | null>(null);
 
@@ -34,9 +40,21 @@ export class Settings {
     return { reply: reply.settings as Replied<K> };
   }
 
+  /** Tries out what a form says. */
+  async test(request: FormRequest) {
+    if ("sources" in request) {
+      const { reply, problem } = await askSources(this.#app.client, request.sources, "tested");
+      return { problem, result: reply };
+    }
+    const { reply, problem } = await this.ask(request, "tested");
+    return { problem, result: reply?.result };
+  }
+
   /** Sends a change, and reads the file again. Returns why it failed, if it did. */
-  async change(request: SettingsRequest): Promise<Problem | undefined> {
-    const { problem } = await this.ask(request, "done");
+  async change(request: FormRequest): Promise<Problem | undefined> {
+    const { problem } = await ("sources" in request
+      ? askSources(this.#app.client, request.sources, "sources")
+      : this.ask(request, "done"));
     await this.read();
     return problem;
   }
@@ -44,7 +62,11 @@ export class Settings {
   /** One at a time, so that an older reading never replaces a newer one. */
   read(): Promise<void> {
     return (this.#reading = this.#reading.then(async () => {
-      const { reply, problem } = await this.ask({ type: "read" }, "file");
+      const [{ reply, problem }, listed] = await Promise.all([
+        this.ask({ type: "read" }, "file"),
+        askSources(this.#app.client, { type: "list" }, "sources"),
+      ]);
+      this.sources = listed.reply ?? null;
       [this.file, this.problem] = [reply ?? null, problem ?? null];
     }));
   }

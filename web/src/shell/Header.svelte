@@ -3,6 +3,7 @@
   import Avatar from "../agents/Avatar.svelte";
   import InboxButton from "../inbox/InboxButton.svelte";
   import SearchButton from "../palette/SearchButton.svelte";
+  import { sourcesIn } from "../sources/presence";
   import { getApp } from "../state/context";
   import { lastName } from "../tasks/facts";
   import { t } from "../text";
@@ -20,7 +21,10 @@
     }
     if (place) return { title: t.tasks.title, detail: "", members: [] };
     const { cwd, agents = [] } = app.channel ?? {};
-    return { title: app.channel && `# ${app.channelName}`, detail: cwd, members: agents };
+    const sources = sourcesIn(app.channel, app.live.sources);
+    const asked = sources.length > 0 ? `${sources.join(", ")} · ${t.sources.readOnly}` : "";
+    const detail = [cwd, asked].filter(Boolean).join(" · ");
+    return { title: app.channel && `# ${app.channelName}`, detail, members: agents };
   });
   const statuses = $derived(
     members.map((name) => `${name}: ${t.agents.state[app.presence(name)]}`).join("\n"),

@@ -4,6 +4,7 @@ import ArrowUpDown from "@lucide/svelte/icons/arrow-up-down";
 import Bookmark from "@lucide/svelte/icons/bookmark";
 import Bot from "@lucide/svelte/icons/bot";
 import Brain from "@lucide/svelte/icons/brain";
+import Database from "@lucide/svelte/icons/database";
 import FilePen from "@lucide/svelte/icons/file-pen";
 import Hash from "@lucide/svelte/icons/hash";
 import Inbox from "@lucide/svelte/icons/inbox";
@@ -72,6 +73,8 @@ export function actions(app: App): Action[] {
     opens("agents", t.agents.title, Bot),
     does("add_agent", t.welcome.add, UserPlus, () => app.welcome.open()),
     opens("settings", t.settings.title, Settings),
+    opens("sources", t.sources.title, Database),
+    opens("audit", t.sources.audit, Database),
     opens("data", t.data.title, ArrowUpDown),
     does("pin", mode === "pinned" ? t.window.unpin : t.window.pin, Pin, pin, mode !== "detached"),
     does("detach", mode === "detached" ? t.window.attach : t.window.detach, AppWindow, detach),

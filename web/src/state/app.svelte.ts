@@ -16,6 +16,7 @@ import { Transfers } from "../data/transfers.svelte";
 import { isForm, type Place } from "../settings/place";
 import { attachmentsIn, Unsent } from "../attachments/unsent.svelte";
 import { Prompts } from "../prompts/prompts.svelte";
+import { databaseAmong } from "../sources/presence";
 import { taskOf, TaskPlace } from "../tasks/place.svelte";
 import { Welcome } from "../welcome/welcome.svelte";
 import { MessageActions } from "./actions.svelte";
@@ -40,6 +41,8 @@ export type Panel =
   | "menu"
   | "palette"
   | "shortcuts"
+  | "sources"
+  | "audit"
   | "data"
   | "settings"
   | { settings: Place }
@@ -274,7 +277,9 @@ export class App {
   }
 
   #takeFiles(sources: AttachmentSource[]): void {
+    const database = databaseAmong(sources);
     if (this.tasks.place) this.tasks.receive(sources);
+    else if (database) this.panel = { settings: { page: "new_source", name: database } };
     else this.unsent.add(sources);
   }
 

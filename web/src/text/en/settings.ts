@@ -1,7 +1,13 @@
 export const settings = {
   title: "Settings",
   open: "Open Settings",
-  tabs: { general: "General", agents: "Agents", providers: "Providers", models: "Local models" },
+  tabs: {
+    general: "General",
+    agents: "Agents",
+    providers: "Providers",
+    models: "Local models",
+    sources: "Data",
+  },
   loading: "Loading…",
   saving: "Saving…",
   edit: "Edit",

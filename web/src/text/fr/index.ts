@@ -9,6 +9,7 @@ export * from "./questions";
 export * from "./reading";
 export * from "./settings";
 export * from "./shell";
+export * from "./sources";
 export * from "./tasks";
 export * from "./welcome";
 export * from "./writing";

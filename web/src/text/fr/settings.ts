@@ -8,6 +8,7 @@ export const settings: Texts["settings"] = {
     agents: "Agents",
     providers: "Fournisseurs",
     models: "Modèles locaux",
+    sources: "Données",
   },
   loading: "Chargement…",
   saving: "Enregistrement…",

@@ -3,7 +3,13 @@ import type { Texts } from "..";
 export const settings: Texts["settings"] = {
   title: "설정",
   open: "설정 열기",
-  tabs: { general: "일반", agents: "에이전트", providers: "제공업체", models: "로컬 모델" },
+  tabs: {
+    general: "일반",
+    agents: "에이전트",
+    providers: "제공업체",
+    models: "로컬 모델",
+    sources: "데이터",
+  },
   loading: "불러오는 중…",
   saving: "저장하는 중…",
   edit: "편집",

@@ -1,0 +1,55 @@
+import type { Texts } from "..";
+
+export const results: Texts["results"] = {
+  queried: (source) => `Requête sur ${source}`,
+  tried: (source) => `Requête sur ${source}`,
+  rows: (count, isCut) => `${count} ${count < 2 ? "ligne" : "lignes"}${isCut ? ", tronqué" : ""}`,
+  outcomes: { refused: "Refusée", failed: "Échec", unfinished: "Inachevée" },
+  tabs: { chart: "Graphique", table: "Tableau", sql: "SQL" },
+  line: (measure, from, to) => `${measure}, de ${from} à ${to}`,
+  sortBy: (column) => `Trier par ${column}`,
+  none: "Aucune ligne.",
+  more: (count) => `Afficher la suite (encore ${count})`,
+  copy: "Copier le SQL",
+  save: "Exporter en CSV",
+  saved: (file) => `Enregistré sous ${file}.`,
+};
+
+export const sources: Texts["sources"] = {
+  title: "Bases de données",
+  readOnly: "lecture seule",
+  about:
+    "Les agents peuvent lire ces bases, sans pouvoir les modifier. Pour ajouter un fichier SQLite, vous pouvez aussi le déposer ici.",
+  add: "Ajouter une base",
+  dropped: "Les agents pourront la lire, sans pouvoir la modifier.",
+  attach: "Joindre plutôt le fichier",
+  kind: "Type",
+  file: "Fichier",
+  choose: "Choisir…",
+  host: "Serveur",
+  hostHint: "Ou collez ici une adresse entière.",
+  port: "Port",
+  database: "Base",
+  user: "Utilisateur",
+  password: "Mot de passe",
+  unchanged: "Inchangé",
+  tls: {
+    prefer: "Si proposé",
+    require: "Exigé",
+    "verify-full": "Exigé et vérifié",
+    disable: "Désactivé",
+  },
+  agents: "Laisser ces agents interroger les bases",
+  openTo: "Ouverte à",
+  reach: { all: "Tous les canaux", some: "Certains canaux seulement" },
+  channels: "Canaux",
+  functions: "Autres fonctions",
+  functionsHint:
+    "Vos propres fonctions que les requêtes peuvent appeler. Ne citez que celles qui se bornent à lire.",
+  tested: (server, tables) => `${server} a répondu. Tables et vues : ${tables}.`,
+  removal: "Son mot de passe enregistré est supprimé aussi. La base elle-même reste telle quelle.",
+  audit: "Journal d’audit",
+  noQueries: "Aucune requête n’a encore été demandée.",
+  you: "Vous",
+  older: "Afficher les plus anciennes",
+};
