@@ -60,8 +60,12 @@ impl Config {
             .sources
             .values()
             .filter(|it| it.url.contains("://") && !it.url.starts_with("sqlite"));
-        let is_of_a_server =
-            |value: &str| servers.clone().any(|it| it.url.contains(value)) && !is_path(value);
+        let is_of_a_server = |value: &str| {
+            servers
+                .clone()
+                .any(|it| it.url.contains(value) || it.url.contains(&escape_password(value)))
+                && !is_path(value)
+        };
         let used = values.iter().filter(|(name, value)| {
             names.contains(name)
                 && is_of_a_server(value)
@@ -90,6 +94,13 @@ impl Config {
         let others = substituted.filter(|value| !is_path(value));
         distinct(credentials.iter().map(String::as_str).chain(others))
     }
+}
+
+/// `password` without the signs that would end it in an address. One that is escaped already stays as it is.
+pub(super) fn escape_password(password: &str) -> String {
+    let escaped =
+        |c: char| if "/?# \"".contains(c) { format!("%{:02X}", c as u8) } else { c.into() };
+    password.chars().map(escaped).collect()
 }
 
 pub(super) fn provider_secrets<'a>(

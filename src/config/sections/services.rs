@@ -8,6 +8,7 @@ use super::Reader;
 use super::names::{self, Known};
 use super::settings::{amount, count, duration};
 use super::variables::Unset;
+use crate::config::credentials::escape_password;
 use crate::config::fault::{Fault, quote};
 use crate::config::yaml::{Entry, Fields};
 use crate::config::{Preset, Program, Provider, Source, TaskRole, Tasks};
@@ -73,7 +74,7 @@ impl Reader<'_> {
         self.by_name(section, |reader, _, entry| {
             let fields = entry.fields(&["url", "channels", "functions"])?;
             let (written, place) = (require(entry, &fields, "url")?, fields.get("url"));
-            let mut url = reader.expand(written, &place, Unset::Keep)?;
+            let mut url = reader.source_address(written, &place)?;
             if url.contains("://") || url.starts_with("${") {
                 check_address(&url, &place, &DATABASE_SCHEMES)?;
             } else {
@@ -83,6 +84,19 @@ impl Reader<'_> {
             let functions = words(&fields.get("functions"))?.unwrap_or_default();
             Ok(Source { url, channels: words(&fields.get("channels"))?, functions })
         })
+    }
+
+    /// A variable that stands for the password may hold any sign, and nobody escapes those in their shell.
+    fn source_address(&mut self, written: &str, entry: &Entry) -> Result<String, Fault> {
+        let end = written.rfind("}@").filter(|_| written.contains("://"));
+        let Some((start, end)) =
+            end.and_then(|end| Some((written[..end].rfind(":${")? + 1, end + 1)))
+        else {
+            return self.expand(written, entry, Unset::Keep);
+        };
+        let mut expand = |text: &str| self.expand(text, entry, Unset::Keep);
+        let before = expand(&written[..start])?;
+        Ok(before + &escape_password(&expand(&written[start..end])?) + &expand(&written[end..])?)
     }
 
     pub(super) fn tasks(&mut self, section: &Entry, agents: &Known) -> Result<Tasks, Fault> {

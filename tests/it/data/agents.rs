@@ -106,7 +106,7 @@ fn a_sources_variables_reach_no_agent_that_is_not_given_them() {
         "agents:\n  alice: { command: AGENT, permissions: allow }\n  bob: { command: AGENT, env: { SALES: '${SALES}' } }\n\
          sources:\n  sales: { url: 'mysql://me:${SALES}@db.invalid/a' }\n  file: { url: '${HOME}/a.db' }\n",
     );
-    sandbox.set_env("SALES", "planted");
+    sandbox.set_env("SALES", "a/b #planted");
     let ask = |agent, text| sandbox.ok(&["ask", "-a", agent, text]);
     assert!(!ask("alice", "env SALES").contains("planted"));
     let terminal = ask("alice", "terminal echo \"[$SALES] $HOME\"");

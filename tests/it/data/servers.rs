@@ -25,7 +25,7 @@ fn postgresql() {
     cases::assert_all_come_out_right(&sandbox, "postgres");
 
     let sql = "SELECT 9007199254740993, 12.50, 'NaN'::numeric, 0.1::float4, '-inf'::float8, true, '\\x00ff'::bytea, \
-               DATE '2024-02-29', ARRAY[1, NULL], '{\"a\": 1e400}'::json, B'101', 5::int2, NULL::int, 'a'::mood";
+               DATE '2024-02-29', ARRAY[1, NULL], '{\"a\": 1e400}'::json, B'101', 5::int2, NULL::int, 'a'::mood, int4multirange()";
     server.run("CREATE TYPE mood AS ENUM ('a', 'b'); CREATE TABLE \"Odd one\" (m mood); COMMENT ON COLUMN \"Odd one\".m IS 'Why';");
     let row = json!([
         "9007199254740993",
@@ -41,7 +41,8 @@ fn postgresql() {
         "101",
         5,
         null,
-        "a"
+        "a",
+        "{}"
     ]);
     assert_eq!(query(&sandbox, "shop", sql)["rows"][0], row);
     assert!(

@@ -113,7 +113,11 @@ impl Server for Postgres {
     async fn fetch(&mut self, job: &Job) -> Result<Rows, Failure> {
         let connection = &mut self.connection;
         // The server prepares only a single statement.
-        let columns = column_names(connection.prepare(raw(&*job.sql)).await?.columns());
+        let columns = match connection.prepare(raw(&*job.sql)).await {
+            // It has, and the driver then met a kind of type that it does not know, such as a multirange.
+            Err(sqlx::Error::ColumnDecode { .. }) => Vec::new(),
+            prepared => column_names(prepared?.columns()),
+        };
         let table = collect(connection.fetch(raw(&*job.sql)), job, columns, cell).await?;
         if table.cut.is_none() {
             // A prepared statement would outlast us behind a connection pooler.

@@ -19,7 +19,7 @@ const GRAMMAR: &str = "all and any as between by case distinct else escape excep
     char character dec decimal float nchar numeric varchar varying";
 const POSTGRES_GRAMMAR: &str = "analyse analyze array asymmetric bernoulli both columns content cube default document \
     first for ilike leading next only operator passing placing repeatable rollup row second sets similar symmetric \
-    system to trailing variadic verbose zone";
+    system to trailing value variadic verbose zone";
 const MYSQL_GRAMMAR: &str = "against analyze binary both columns datetime desc describe distinctrow div double for \
     high_priority index key leading of partition regexp rlike rollup row sql_big_result sql_buffer_result sql_cache \
     sql_calc_found_rows sql_no_cache sql_small_result straight_join to trailing xor \
