@@ -118,6 +118,7 @@ impl Inner {
             }
             Event::Questions(questions) => *questions == state.questions,
             Event::Session(session) => state.sessions.contains(session),
+            Event::Browser(browser) => *browser == state.browser,
             Event::Problems(problems) => *problems == state.problems,
             Event::Sources(sources) => *sources == state.sources,
             Event::Preferences(preferences) => *preferences == state.preferences,

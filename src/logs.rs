@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
@@ -28,6 +29,19 @@ pub fn init(paths: &Paths, name: &str, secrets: Secrets) {
             print(panic);
         }));
     }
+}
+
+/// Overwrites `secrets` in the logs in `folder`, which had them before they were known as such.
+pub fn blot(folder: &std::path::Path, secrets: &Secrets) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        // In place, since the log's writer has it open.
+        let file = File::options().write(true).open(&path)?;
+        for place in secrets.places(&fs::read(&path)?) {
+            file.write_all_at(&vec![b'*'; place.len()], place.start as u64)?;
+        }
+    }
+    Ok(())
 }
 
 /// One log and its older parts, `<name>.1` and `<name>.2`.

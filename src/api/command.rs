@@ -149,6 +149,8 @@ pub enum Command {
     Sources { request: super::SourceRequest },
     /// Once this is answered, the connection carries MCP and nothing else. An agent's `token` decides its channel.
     Mcp { toolkit: String, channel: Option<String>, token: Option<String> },
+    /// Something about the browser toolkit. [`super::BrowserRequest`] says how each is answered.
+    Browser { request: super::BrowserRequest },
     /// Says that this connection is the menu-bar app, and what is wrong there. Sent again, it replaces the problems.
     Desktop { pid: u32, problems: Vec<Problem> },
     /// Passed on to the menu-bar app. Fails with `no_desktop` when none is attached.
@@ -185,6 +187,10 @@ pub enum Reply {
     Session(SessionInfo),
     /// Oldest first.
     Decisions(Vec<Decision>),
+    /// How the browser toolkit stands.
+    Browser(super::BrowserStatus),
+    /// Oldest first.
+    BrowserLog(Vec<super::BrowserEntry>),
     /// One page of hits.
     Found(Found),
     /// Whole lines of an export. Empty at its end.

@@ -47,6 +47,8 @@ pub enum Event {
     Setup(SetupState),
     /// Adds a task, or replaces the one with the same id.
     Task(Box<TaskSummary>),
+    /// Replaces the state of the browser toolkit.
+    Browser(super::BrowserState),
     /// A reply was asked for.
     TurnAdded(Turn),
     /// A turn moved on.
@@ -86,6 +88,7 @@ impl Snapshot {
             Event::Problems(problems) => self.problems.clone_from(problems),
             Event::Preferences(preferences) => self.preferences.clone_from(preferences),
             Event::Sources(sources) => self.sources.clone_from(sources),
+            Event::Browser(browser) => self.browser.clone_from(browser),
             Event::Setup(setup) => self.setup.clone_from(setup),
             Event::Task(task) => match self.tasks.iter_mut().find(|it| it.id == task.id) {
                 Some(existing) => existing.clone_from(task),

@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows ACP, the database or a window. `web/src/api/types.ts` is generated from these types.
 
+mod browser;
 mod command;
 mod data;
 mod event;
@@ -25,6 +26,10 @@ mod window;
 mod wording;
 mod writing;
 
+pub use browser::{
+    Automation, BrowserAction, BrowserEntry, BrowserOutcome, BrowserRequest, BrowserState,
+    BrowserStatus, BrowserStep, Caution, SharedTab,
+};
 pub use command::{Command, Frame, NewMessage, PopoverAction, Reply, Request};
 pub use data::{ExportFormat, Found, Hit, Imported, Progress, Search, Stretch};
 pub use event::Event;

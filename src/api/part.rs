@@ -88,6 +88,10 @@ pub struct ToolCall {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub progress: Option<ModelProgress>,
+    /// Set if the browser toolkit proposes it, which a front end can word by itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub browser: Option<Box<super::BrowserStep>>,
 }
 
 /// What sort of thing a tool call does.

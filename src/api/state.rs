@@ -158,6 +158,9 @@ pub struct Snapshot {
     /// The databases, by name.
     #[serde(default)]
     pub sources: Vec<super::SourceSummary>,
+    /// Connected browsers, shared tabs and automations.
+    #[serde(default)]
+    pub browser: super::BrowserState,
 }
 
 /// The answer to `status`.

@@ -9,7 +9,7 @@ use tokio::task::JoinSet;
 
 use super::data::{self, Exporting};
 use super::runtime::Runtime;
-use crate::api::{Code, Command, Event, Frame, Problem, Reply, Status};
+use crate::api::{BrowserRequest, Code, Command, Event, Frame, Problem, Reply, Status};
 use crate::events::{Reader, Source};
 use crate::ipc::{FrameWriter, RequestReader};
 use crate::threads::lock;
@@ -24,6 +24,9 @@ struct Client {
     caller: Option<u32>,
     /// Set once the connection is to carry MCP instead.
     admission: Mutex<Option<Admission>>,
+    /// Set once it is to carry orders instead, for the browser with this session and name.
+    link: Mutex<Option<(String, String)>>,
+    is_panel: AtomicBool,
 }
 
 pub(super) async fn serve(
@@ -38,15 +41,21 @@ pub(super) async fn serve(
         export: Exporting::default(),
         caller: requests.caller(),
         admission: Mutex::default(),
+        link: Mutex::default(),
+        is_panel: AtomicBool::new(false),
     });
     let (answers, outbox) = mpsc::channel(16);
     // Reading goes on while a write waits, or a client in the middle of a long request would deadlock.
     // Neither half is ever cut short, since a command may be between its flush and its turns.
     let ((), _) =
         tokio::join!(client.read(&mut requests, answers), client.write(&mut frames, outbox));
-    let admission = lock(&client.admission).take();
+    let (admission, link) = (lock(&client.admission).take(), lock(&client.link).take());
     if let Some(admission) = admission {
         let serving = admission.serve(requests.into_inner(), frames.into_inner());
+        client.runtime.quit.run_until_cancelled(serving).await;
+    } else if let Some(link) = link {
+        let browser = &client.runtime.toolkits.kits.browser;
+        let serving = browser.serve(link, requests.into_inner(), frames.into_inner());
         client.runtime.quit.run_until_cancelled(serving).await;
     }
 }
@@ -55,7 +64,7 @@ impl Client {
     async fn read(self: &Arc<Self>, requests: &mut RequestReader, answers: mpsc::Sender<Frame>) {
         // These end with the connection, so a login that nobody waits for any more lets go of its agent.
         let mut slow = JoinSet::new();
-        while lock(&self.admission).is_none() {
+        while lock(&self.admission).is_none() && lock(&self.link).is_none() {
             let next = tokio::select! {
                 next = requests.next() => next,
                 () = answers.closed() => None,
@@ -92,8 +101,9 @@ impl Client {
         let mut batch = vec![hello];
         loop {
             let is_last = batch.iter().any(|frame| matches!(frame, Frame::Event(Event::Quit)));
-            let hidden =
-                self.is_desktop.load(Ordering::Relaxed).then_some(&self.runtime.credentials);
+            let is_page =
+                [&self.is_desktop, &self.is_panel].iter().any(|it| it.load(Ordering::Relaxed));
+            let hidden = is_page.then_some(&self.runtime.credentials);
             frames.write(batch, hidden).await?;
             if is_last {
                 return Ok(());
@@ -121,6 +131,9 @@ impl Client {
                 | Command::TestKey { .. }
         ) {
             self.runtime.require_config()?;
+        }
+        if self.is_panel.load(Ordering::Relaxed) && super::browser::is_kept_from_panels(&command) {
+            return Err(Code::BrowserNotHere.into());
         }
         if super::settings::is_for_the_person(&command) {
             let caller = self.caller;
@@ -227,6 +240,7 @@ impl Client {
                 let admission = toolkits.admit(&toolkit, channel.as_deref(), token.as_deref())?;
                 *lock(&self.admission) = Some(admission);
             }
+            Command::Browser { request } => return self.answer_browser(request).await,
             Command::CancelInstall => setup.cancel_install(),
             Command::Stop { chains } => channels.stop(&chains),
             Command::Unqueue { channel, id } => channels.unqueue(&channel, id).await?,
@@ -262,6 +276,16 @@ impl Client {
             Command::Quit => quit.cancel(),
         }
         Ok(Reply::Done)
+    }
+
+    async fn answer_browser(&self, request: BrowserRequest) -> Result<Reply, Problem> {
+        let reply = self.runtime.toolkits.kits.browser.answer(request.clone()).await?;
+        match request {
+            BrowserRequest::Panel => self.is_panel.store(true, Ordering::Relaxed),
+            BrowserRequest::Link { session, name } => *lock(&self.link) = Some((session, name)),
+            _ => {}
+        }
+        Ok(reply)
     }
 
     fn status(&self) -> Status {

@@ -1,5 +1,6 @@
 //! The runtime: wiring, dispatch and shutdown.
 
+mod browser;
 mod client;
 mod data;
 mod runtime;

@@ -11,6 +11,7 @@ pub(super) fn is_for_the_person(command: &Command) -> bool {
         Command::TestKey { key, .. } => key.is_some(),
         Command::Memory { request } => !matches!(request, crate::api::MemoryRequest::List { .. }),
         Command::Sources { .. } => true,
+        Command::Browser { request } => super::browser::is_for_the_person(request),
         Command::Mcp { token, .. } => token.is_none(),
         other => matches!(other, Command::AddAgent { .. }),
     }

@@ -73,6 +73,9 @@ pub(super) enum Command {
     /// See and change what agents remember
     #[command(subcommand)]
     Memory(super::memory::Memory),
+    /// Install the browser extension, and see what agents do with it
+    #[command(subcommand)]
+    Browser(super::browser::Browser),
     /// Offer a toolkit to any MCP client, on standard input and output
     Mcp(super::mcp::Options),
     /// Print a channel's messages, oldest first

@@ -35,6 +35,7 @@ pub(super) fn run(paths: &Paths) -> Outcome {
     for left in Left::undeclined(paths) {
         report.finding("History", &output::describe(&left.offer()), None)?;
     }
+    report.finding("Browser", &super::browser::finding(paths), None)?;
     report.finding("Logs", &abbreviate(&paths.logs()), None)?;
     if report.exit_status == 0 { Ok(()) } else { Err(Failure::Status(report.exit_status)) }
 }

@@ -3,6 +3,7 @@
 mod approvals;
 mod arguments;
 mod ask;
+mod browser;
 mod channel;
 mod check;
 mod data;
@@ -91,6 +92,7 @@ fn run(Arguments { config, command }: Arguments) -> Outcome {
         Command::Data(action) => data::run(&paths()?, action),
         Command::Mcp(options) => mcp::run(&paths()?, options),
         Command::Memory(action) => memory::run(&paths()?, action),
+        Command::Browser(action) => browser::run(&paths()?, action),
         Command::History(options) => history::run(&paths()?, &options),
         Command::Search(options) => search::run(&paths()?, options),
         Command::Export(options) => transfer::export(&paths()?, options),

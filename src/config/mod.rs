@@ -3,6 +3,7 @@
 //! `file` turns bytes into text, `yaml` text into a tree that knows its positions, and `sections` that tree
 //! into a [`Config`]. `docs/configuration.md` describes the keys.
 
+mod browser;
 mod builtin;
 mod catalogue;
 mod credentials;
@@ -25,6 +26,7 @@ mod yaml;
 
 use std::path::Path;
 
+pub use browser::Browser;
 pub use builtin::{Builtin, NETWORK_VARIABLES, Price, Service, Thinking, ToolCalls, Tuning};
 pub use catalogue::{Adapter, KnownAgent};
 pub use credentials::{Substitutions, is_reference, mask_written, mask_written_arguments};

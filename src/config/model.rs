@@ -30,6 +30,8 @@ pub struct Config {
     pub sources: BTreeMap<String, Source>,
     /// Who does what in a coding task.
     pub tasks: Tasks,
+    /// The limits of automation in the browser.
+    pub browser: super::Browser,
     /// The values that came from `${VARIABLE}`, kept so that they can be masked.
     pub substitutions: Substitutions,
 }
@@ -183,7 +185,10 @@ impl Default for Limits {
     }
 }
 
-fn duration<S: Serializer>(duration: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn duration<S: Serializer>(
+    duration: &Duration,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     match duration.subsec_millis() {
         0 => serializer.collect_str(&format_args!("{}s", duration.as_secs())),
         _ => serializer.collect_str(&format_args!("{}ms", duration.as_millis())),

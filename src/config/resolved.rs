@@ -31,6 +31,8 @@ pub(super) struct File {
     sources: Option<BTreeMap<String, Source>>,
     /// Who does what in a coding task.
     tasks: Option<Tasks>,
+    /// The limits of automation in the browser.
+    browser: Option<super::Browser>,
     /// Caps and timeouts.
     limits: Option<Limits>,
     /// Hotkey, language and theme.
@@ -142,6 +144,7 @@ impl Config {
                 ..source.clone()
             })),
             tasks: Some(tasks),
+            browser: Some(self.browser.clone()),
             limits: Some(self.limits.clone()),
             preferences: Some(preferences),
         }

@@ -105,6 +105,7 @@ fn the_schema_has_the_keys_and_choices_that_the_reader_has() {
         ("/definitions/Source", "sources: {a: {zzz: 1}}"),
         ("/definitions/Tasks", "tasks: {zzz: 1}"),
         ("/definitions/TaskRole", "tasks: {coder: {zzz: 1}}"),
+        ("/definitions/Browser", "browser: {zzz: 1}"),
         ("/definitions/Limits", "limits: {zzz: 1}"),
         ("/definitions/Preferences", "preferences: {zzz: 1}"),
     ] {

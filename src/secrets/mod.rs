@@ -76,6 +76,17 @@ impl Secrets {
         }
     }
 
+    /// Where the known secrets are in `bytes`.
+    pub fn places(&self, bytes: &[u8]) -> Vec<std::ops::Range<usize>> {
+        let known = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        known
+            .finder
+            .iter()
+            .flat_map(|finder| finder.find_iter(bytes))
+            .map(|it| it.range())
+            .collect()
+    }
+
     /// Masks `text` in place.
     pub fn scrub(&self, text: &mut String) {
         if let Cow::Owned(masked) = self.mask(text) {

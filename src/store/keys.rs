@@ -9,6 +9,8 @@ use crate::api::{MessageId, name_key};
 #[repr(u8)]
 pub(super) enum Kind {
     Attached = b'a',
+    BrowserEntry = b'b',
+    BrowserUsage = b'B',
     Channel = b'c',
     Spending = b'd',
     Query = b'e',

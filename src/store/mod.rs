@@ -4,6 +4,7 @@
 
 mod attachments;
 mod audit;
+mod browser;
 mod changes;
 mod facts;
 mod format;
@@ -26,6 +27,7 @@ use serde::de::DeserializeOwned;
 use ulid::Ulid;
 
 pub use attachments::{attachable_size, read_attachable};
+pub use browser::BrowserUsage;
 pub use changes::{Change, MessageKey};
 pub use facts::FactRecord;
 pub use format::{FORMAT_VERSION, stored_version};

@@ -25,6 +25,8 @@ pub const SHAPES: &[Shape] = &[
     Shape::of::<Rule>(Kind::Rule, "rule", Key::Text).permitting(),
     Shape::of::<Decision>(Kind::Decision, "decision", Key::Moment),
     Shape::of::<crate::api::AuditEntry>(Kind::Query, "query", Key::Moment),
+    Shape::of::<crate::api::BrowserEntry>(Kind::BrowserEntry, "browser_action", Key::Moment),
+    Shape::of::<super::BrowserUsage>(Kind::BrowserUsage, "browser_usage", Key::Text),
     Shape::of::<Map<String, Value>>(Kind::Task, "task", Key::Text).permitting(),
     Shape::of::<TraceEntry>(Kind::Trace, "task_step", Key::TaskMoment),
     Shape::of::<MessageRecord<'static>>(Kind::Message, "task_message", Key::TaskMoment),

@@ -16,6 +16,8 @@ use crate::threads::lock;
 pub enum News {
     /// It belongs in the reply.
     Part(Box<Part>),
+    /// It must be masked in the reply.
+    Secret(String),
     /// A call waits for the person.
     Asked,
     /// That call waits no more.

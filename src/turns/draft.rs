@@ -9,6 +9,7 @@ use crate::api::{
 };
 use crate::approvals::Proposal;
 use crate::events::Hub;
+use crate::secrets::Secrets;
 
 /// An agent that never stops writing must not exhaust the memory.
 const MAX_REPLY_BYTES: usize = 32 << 20;
@@ -29,6 +30,8 @@ pub(super) struct Draft {
     message: Option<String>,
     /// Something came between the last words and the next.
     paragraph_due: bool,
+    /// What the agent has typed into password and payment fields.
+    concealed: Secrets,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -51,6 +54,7 @@ impl Draft {
             bytes: 0,
             message: None,
             paragraph_due: false,
+            concealed: Secrets::default(),
         }
     }
 
@@ -140,9 +144,18 @@ impl Draft {
         known
     }
 
+    /// Masks `secret` in what has been written, and in what follows.
+    pub(super) fn conceal(&mut self, secret: &str) {
+        self.concealed.add([secret]);
+        for (index, part) in self.parts.clone().into_iter().enumerate() {
+            self.replace(index, part);
+        }
+    }
+
     /// The parts to store. Nothing in them is left running.
     pub(super) fn finish(mut self) -> Vec<Part> {
         for part in &mut self.parts {
+            mask(part, &self.concealed);
             match part {
                 Part::Tool(ToolCall { status, .. }) | Part::Terminal(Terminal { status, .. })
                     if *status == ToolStatus::Running =>
@@ -191,7 +204,8 @@ impl Draft {
         index
     }
 
-    fn replace(&mut self, index: usize, part: Part) {
+    fn replace(&mut self, index: usize, mut part: Part) {
+        mask(&mut part, &self.concealed);
         let growth = part.bytes().saturating_sub(self.parts[index].bytes());
         if self.parts[index] != part && (growth == 0 || self.admit(growth)) {
             self.parts[index].clone_from(&part);
@@ -209,6 +223,16 @@ impl Draft {
             self.append(Part::Note { problem: Problem::new(Code::ReplyCut).with("limit", limit) });
         }
         has_room
+    }
+}
+
+fn mask(part: &mut Part, secrets: &Secrets) {
+    match part {
+        Part::Text { text } | Part::Thought { text } => secrets.scrub(text),
+        Part::Tool(ToolCall { title, detail, .. }) => {
+            detail.iter_mut().chain([title]).for_each(|text| secrets.scrub(text));
+        }
+        _ => {}
     }
 }
 

@@ -138,6 +138,7 @@ impl<'a> Exchange<'a> {
     fn on_news(&mut self, news: News) {
         match news {
             News::Part(part) => self.draft.show(*part),
+            News::Secret(secret) => self.draft.conceal(&secret),
             News::Asked => self.waiting_calls += 1,
             News::Settled => self.waiting_calls = self.waiting_calls.saturating_sub(1),
         }

@@ -2,6 +2,8 @@
 
 mod adoption;
 mod attachments;
+#[cfg(feature = "desktop")]
+mod browser;
 mod builtin;
 mod channel_edits;
 mod chat;

@@ -9,12 +9,25 @@ import Popover from "./shell/Popover.svelte";
 import { App } from "./state/app.svelte";
 
 installGuards();
-const transport = new PacedTransport(windowTransport);
-window.addEventListener("input", () => transport.yieldToKey());
-const app = new App(transport);
-mount(Popover, { target: document.body, props: { app } });
-flushSync();
-app.tell("ready");
-if (location.hash === "#timings") {
-  void import("./shell/timings.svelte").then(({ reportTimings }) => reportTimings(app));
+if (location.protocol === "chrome-extension:") {
+  void import("./extension/panel/transport").then(({ PanelTransport }) => {
+    const transport = new PanelTransport();
+    const app = new App(transport);
+    app.window.isPanel = true;
+    transport.onfiles = (files) => app.unsent.add(files);
+    start(app);
+  });
+} else {
+  const transport = new PacedTransport(windowTransport);
+  window.addEventListener("input", () => transport.yieldToKey());
+  start(new App(transport));
+}
+
+function start(app: App): void {
+  mount(Popover, { target: document.body, props: { app } });
+  flushSync();
+  app.tell("ready");
+  if (location.hash === "#timings") {
+    void import("./shell/timings.svelte").then(({ reportTimings }) => reportTimings(app));
+  }
 }

@@ -1,6 +1,7 @@
 //! Validates the tree section by section, and builds the [`Config`].
 
 mod agents;
+mod browser;
 mod channels;
 mod names;
 mod program;
@@ -21,8 +22,17 @@ use super::{Config, Loaded, Substitutions};
 use crate::api::Problem;
 use crate::shell_path::ShellEnvironment;
 
-const KEYS: [&str; 8] =
-    ["agents", "providers", "mcp_servers", "channels", "sources", "tasks", "limits", "preferences"];
+const KEYS: [&str; 9] = [
+    "agents",
+    "providers",
+    "mcp_servers",
+    "channels",
+    "sources",
+    "tasks",
+    "browser",
+    "limits",
+    "preferences",
+];
 
 /// More warnings than this help nobody.
 const MAX_WARNINGS: usize = 100;
@@ -63,6 +73,7 @@ pub(super) fn read(
         channels: reader.channels(&file.get("channels"), &members)?,
         sources: reader.sources(&file.get("sources"))?,
         tasks: reader.tasks(&file.get("tasks"), &members)?,
+        browser: browser::browser(&file.get("browser"))?,
         limits: settings::limits(&file.get("limits"))?,
         preferences: settings::preferences(&file.get("preferences"))?,
         agents,

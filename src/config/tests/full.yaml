@@ -32,6 +32,12 @@ tasks:
   max_time: 2h
   max_cost: 4.5
   command_timeout: 10m
+browser:
+  pause: 0
+  daily_actions: 200
+  sensitive_sites: ["https://WWW.Example.com/login", "*bank*"]
+  sensitive_pause: 8s
+  sensitive_daily_actions: 0
 limits:
   max_agents: 11
   start_timeout: 90s

@@ -157,6 +157,7 @@ fn settings_are_checked() {
         ("limits:\n  query_timeout: 1e300\n", 2, &["duration"]),
         ("limits:\n  max_agents: 0\n", 2, &["“0”", "from 1"]),
         ("limits:\n  max_rows: 1.000\n", 2, &["whole number"]),
+        ("browser:\n  sensitive_sites: [my bank]\n", 2, &["“my bank”", "example.com"]),
         ("preferences:\n  retention_days: 0\n", 2, &["“0”", "“off”"]),
         ("preferences:\n  retention_days: 6m\n", 2, &["number of days"]),
         ("preferences:\n  hotkey: Alt+Spcae\n", 2, &["“Spcae”", "“Space”?"]),

@@ -32,6 +32,10 @@ fn every_key_is_read_and_printed() {
             "setup": ["npm ci"], "checks": ["npm test"], "max_qa_rounds": 40, "max_workers": 2,
             "allow": ["make docs"], "max_time": "7200s", "max_cost": 4.5, "command_timeout": "600s",
         },
+        "browser": {
+            "pause": "0s", "daily_actions": 200, "sensitive_sites": ["example.com", "*bank*"],
+            "sensitive_pause": "8s", "sensitive_daily_actions": 0,
+        },
         "limits": {
             "max_agents": 11, "start_timeout": "90s", "max_handoffs": 0,
             "idle_agent": "3600s", "idle_session": "300s", "max_sessions": 3,

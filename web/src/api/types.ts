@@ -204,6 +204,171 @@ milliseconds: number,
 problem: Problem | null, };
 
 /**
+ * A task in which an agent acts without a card for each action.
+ */
+export type Automation = { 
+/**
+ * Who acts.
+ */
+agent: string, 
+/**
+ * In the agent's words.
+ */
+task: string, 
+/**
+ * Where it may act.
+ */
+sites: Array<string>, };
+
+/**
+ * What an agent does in the browser.
+ */
+export type BrowserAction = "list" | "open" | "navigate" | "read" | "click" | "double_click" | "fill" | "type" | "press" | "scroll" | "wait" | "screenshot" | "automate" | "stop";
+
+/**
+ * One line of the activity log.
+ */
+export type BrowserEntry = { 
+/**
+ * When it was asked for.
+ */
+at: string, 
+/**
+ * Who asked.
+ */
+agent: string, 
+/**
+ * The channel's name at the time.
+ */
+channel: string | null, 
+/**
+ * It ran without a card, as part of an automation.
+ */
+automated: boolean, 
+/**
+ * How it ended.
+ */
+outcome: BrowserOutcome, 
+/**
+ * Why it did not work.
+ */
+reason: string | null, 
+/**
+ * What is done.
+ */
+action: BrowserAction, 
+/**
+ * The element, the address to load, or an automation's sites.
+ */
+target: string, 
+/**
+ * What is entered, or an automation's task. Masked for a password or payment field.
+ */
+value: string | null, 
+/**
+ * The address of the page that it is done on.
+ */
+page: string | null, 
+/**
+ * Where the link or form leads, if that is another site.
+ */
+leads_to: string | null, 
+/**
+ * What the card warns of.
+ */
+cautions: Array<Caution>, };
+
+/**
+ * How a step ended.
+ */
+export type BrowserOutcome = "done" | "failed" | "refused" | "cancelled" | "unknown";
+
+/**
+ * Unless its comment says otherwise, each is answered with [`super::Reply::Browser`].
+ */
+export type BrowserRequest = { "type": "status" } | { "type": "log", limit: number, } | { "type": "install" } | { "type": "stop" } | { "type": "share", channel: string, session: string, tab: number, url: string, } | { "type": "unshare", channel: string, session: string, tab: number, } | { "type": "panel" } | { "type": "link", session: string, name: string, };
+
+/**
+ * What holds in the person's browsers right now.
+ */
+export type BrowserState = { 
+/**
+ * The names of the browsers whose extension is connected.
+ */
+connected: Array<string>, 
+/**
+ * Oldest first.
+ */
+shared: Array<SharedTab>, 
+/**
+ * Oldest first.
+ */
+automations: Array<Automation>, };
+
+/**
+ * The state, with what only a request tells.
+ */
+export type BrowserStatus = { 
+/**
+ * The extension's folder, once it has been written.
+ */
+extension: string | null, 
+/**
+ * How many automated actions have run today.
+ */
+actions_today: number, 
+/**
+ * How many may.
+ */
+daily_actions: number, 
+/**
+ * The names of the browsers whose extension is connected.
+ */
+connected: Array<string>, 
+/**
+ * Oldest first.
+ */
+shared: Array<SharedTab>, 
+/**
+ * Oldest first.
+ */
+automations: Array<Automation>, };
+
+/**
+ * One thing that an agent proposes or did.
+ */
+export type BrowserStep = { 
+/**
+ * What is done.
+ */
+action: BrowserAction, 
+/**
+ * The element, the address to load, or an automation's sites.
+ */
+target: string, 
+/**
+ * What is entered, or an automation's task. Masked for a password or payment field.
+ */
+value: string | null, 
+/**
+ * The address of the page that it is done on.
+ */
+page: string | null, 
+/**
+ * Where the link or form leads, if that is another site.
+ */
+leads_to: string | null, 
+/**
+ * What the card warns of.
+ */
+cautions: Array<Caution>, };
+
+/**
+ * Why a step deserves a closer look.
+ */
+export type Caution = "new_site" | "sensitive" | "password" | "payment";
+
+/**
  * One value. A number that a reader of JSON might round travels as its digits.
  */
 export type Cell = null | boolean | number | string | { float: string, } | { decimal: string, };
@@ -265,12 +430,12 @@ description: string | null, };
 /**
  * The kind of a [`Problem`]. Its sentences are in `resources/messages/en.json`.
  */
-export type Code = "agent_bad_folder" | "agent_error" | "agent_exited" | "agent_limit" | "agent_needs_login" | "agent_not_builtin" | "agent_not_installed" | "agent_notice" | "agent_protocol" | "agent_quota" | "agent_refused" | "agent_restarted" | "agent_start_failed" | "agent_start_timeout" | "agent_still_running" | "already_running" | "answer_invalid" | "api_key_passed" | "attachment_missing" | "attachment_not_a_file" | "attachment_not_shown" | "attachment_out_of_reach" | "attachment_unreadable" | "attachments_too_large" | "attachments_too_many" | "autostart_failed" | "autostart_needs_approval" | "bad_request" | "budget_reached" | "caller_is_agent" | "channel_archived" | "channel_busy" | "channel_empty" | "channel_exists" | "channel_name" | "config_entangled" | "config_invalid" | "config_no_place" | "config_not_saved" | "config_not_watched" | "config_unreadable" | "config_variable_unset" | "context_shortened" | "context_too_small" | "context_trimmed" | "data_folder" | "divider_stays" | "export_failed" | "fact_empty" | "fact_forgotten" | "fact_gone" | "fact_limit" | "fact_saved" | "fact_saved_everywhere" | "fact_too_long" | "folder_missing" | "git_branch_in_way" | "git_commit_refused" | "git_failed" | "git_forge_missing" | "git_inner_work" | "git_merge_refused" | "git_missing" | "git_no_branch" | "git_no_commits" | "git_no_remote" | "git_not_merged" | "git_not_repository" | "git_overlap" | "git_push_failed" | "git_request_failed" | "git_target_busy" | "git_too_old" | "git_unresolved" | "git_worktree_astray" | "git_worktree_dirty" | "handed_over" | "handoff_limit" | "history_in_use" | "history_left" | "history_none" | "hotkey_invalid" | "hotkey_taken" | "hotkey_unavailable" | "images_left_out" | "import_bad_line" | "import_limit" | "import_unreadable" | "key_malformed" | "key_store_failed" | "link_failed" | "link_taken" | "link_temporary" | "local_context_full" | "local_download_busy" | "local_download_failed" | "local_host_failed" | "local_model_failed" | "local_model_name" | "local_model_stopped" | "local_model_unusable" | "local_not_downloaded" | "local_remove_failed" | "local_starter_model" | "local_unavailable" | "login_failed" | "login_not_offered" | "mcp_server_failed" | "mcp_server_missing" | "message_cut" | "message_empty" | "message_in_use" | "message_not_yours" | "message_too_large" | "message_withdrawn" | "new_topic" | "no_agents" | "no_desktop" | "no_display" | "no_sources" | "no_terminal" | "not_a_member" | "not_enforced" | "not_queued" | "not_running" | "nothing_to_continue" | "open_failed" | "option_lost" | "option_unknown" | "outside_folder" | "permission_denied" | "prompt_exists" | "prompt_name" | "prompt_text" | "provider_address" | "provider_busy" | "provider_cut_off" | "provider_failed" | "provider_garbled" | "provider_key_missing" | "provider_key_refused" | "provider_no_model" | "provider_not_api" | "provider_not_found" | "provider_redirect" | "provider_refused" | "provider_retry" | "provider_stalled" | "provider_unpaid" | "provider_unreachable" | "question_gone" | "quit_timeout" | "reply_cut" | "reply_empty" | "reply_limit" | "result_cut_bytes" | "result_cut_rows" | "result_not_saved" | "rule_gone" | "runtime_lost" | "runtime_start_failed" | "search_failed" | "session_new" | "setting_address" | "setting_conflict" | "setting_incomplete" | "setting_invalid" | "setting_key_needed" | "setting_masked" | "setting_model_busy" | "setting_name" | "setting_name_taken" | "setting_provider_in_use" | "setting_quote" | "setting_variable" | "setup_busy" | "setup_cancelled" | "setup_install_failed" | "setup_key_configured" | "setup_key_refused" | "setup_node_missing" | "setup_node_old" | "setup_offline" | "setup_program_gone" | "shell_probe" | "source_address" | "source_administrator" | "source_file_missing" | "source_file_unreadable" | "source_login" | "source_not_here" | "source_tls" | "source_unreachable" | "sql_comment_runs" | "sql_empty" | "sql_failed" | "sql_function" | "sql_hint" | "sql_not_a_read" | "sql_read_only" | "sql_several" | "sql_timeout" | "sql_too_deep" | "sql_too_large" | "sql_unreadable" | "sql_value_too_large" | "step_limit" | "store_failed" | "store_newer" | "task_attempts_used" | "task_busy" | "task_conflict" | "task_cost_limit" | "task_errand_cut_off" | "task_file" | "task_interrupted" | "task_no_draft" | "task_no_progress" | "task_option_lost" | "task_paused" | "task_paused_by_file" | "task_plan_invalid" | "task_round_limit" | "task_setup_failed" | "task_shelved" | "task_spec_changed" | "task_spec_unreadable" | "task_state" | "task_text_empty" | "task_text_too_large" | "task_time_limit" | "task_turn_cancelled" | "task_verdict_unclear" | "task_work_changed" | "task_worktree_kept" | "thinking_refused" | "tool_arguments" | "tool_failed" | "tool_stopped" | "toolkit_not_given" | "toolkit_pooled" | "toolkit_read_only" | "toolkit_remote" | "toolkit_token" | "toolkit_unused" | "transfer_busy" | "transfer_stopped" | "tray_unavailable" | "unknown_agent" | "unknown_channel" | "unknown_message" | "unknown_provider" | "unknown_source" | "unknown_task" | "unknown_toolkit" | "unsupported_content" | "window_failed" | "other";
+export type Code = "agent_bad_folder" | "agent_error" | "agent_exited" | "agent_limit" | "agent_needs_login" | "agent_not_builtin" | "agent_not_installed" | "agent_notice" | "agent_protocol" | "agent_quota" | "agent_refused" | "agent_restarted" | "agent_start_failed" | "agent_start_timeout" | "agent_still_running" | "already_running" | "answer_invalid" | "api_key_passed" | "attachment_missing" | "attachment_not_a_file" | "attachment_not_shown" | "attachment_out_of_reach" | "attachment_unreadable" | "attachments_too_large" | "attachments_too_many" | "autostart_failed" | "autostart_needs_approval" | "bad_request" | "browser_absent" | "browser_denied" | "browser_failed" | "browser_install" | "browser_limit" | "browser_lost" | "browser_not_here" | "browser_stopped" | "budget_reached" | "caller_is_agent" | "channel_archived" | "channel_busy" | "channel_empty" | "channel_exists" | "channel_name" | "config_entangled" | "config_invalid" | "config_no_place" | "config_not_saved" | "config_not_watched" | "config_unreadable" | "config_variable_unset" | "context_shortened" | "context_too_small" | "context_trimmed" | "data_folder" | "divider_stays" | "export_failed" | "fact_empty" | "fact_forgotten" | "fact_gone" | "fact_limit" | "fact_saved" | "fact_saved_everywhere" | "fact_too_long" | "folder_missing" | "git_branch_in_way" | "git_commit_refused" | "git_failed" | "git_forge_missing" | "git_inner_work" | "git_merge_refused" | "git_missing" | "git_no_branch" | "git_no_commits" | "git_no_remote" | "git_not_merged" | "git_not_repository" | "git_overlap" | "git_push_failed" | "git_request_failed" | "git_target_busy" | "git_too_old" | "git_unresolved" | "git_worktree_astray" | "git_worktree_dirty" | "handed_over" | "handoff_limit" | "history_in_use" | "history_left" | "history_none" | "hotkey_invalid" | "hotkey_taken" | "hotkey_unavailable" | "images_left_out" | "import_bad_line" | "import_limit" | "import_unreadable" | "key_malformed" | "key_store_failed" | "link_failed" | "link_taken" | "link_temporary" | "local_context_full" | "local_download_busy" | "local_download_failed" | "local_host_failed" | "local_model_failed" | "local_model_name" | "local_model_stopped" | "local_model_unusable" | "local_not_downloaded" | "local_remove_failed" | "local_starter_model" | "local_unavailable" | "login_failed" | "login_not_offered" | "mcp_server_failed" | "mcp_server_missing" | "message_cut" | "message_empty" | "message_in_use" | "message_not_yours" | "message_too_large" | "message_withdrawn" | "new_topic" | "no_agents" | "no_desktop" | "no_display" | "no_sources" | "no_terminal" | "not_a_member" | "not_enforced" | "not_queued" | "not_running" | "nothing_to_continue" | "open_failed" | "option_lost" | "option_unknown" | "outside_folder" | "permission_denied" | "prompt_exists" | "prompt_name" | "prompt_text" | "provider_address" | "provider_busy" | "provider_cut_off" | "provider_failed" | "provider_garbled" | "provider_key_missing" | "provider_key_refused" | "provider_no_model" | "provider_not_api" | "provider_not_found" | "provider_redirect" | "provider_refused" | "provider_retry" | "provider_stalled" | "provider_unpaid" | "provider_unreachable" | "question_gone" | "quit_timeout" | "reply_cut" | "reply_empty" | "reply_limit" | "result_cut_bytes" | "result_cut_rows" | "result_not_saved" | "rule_gone" | "runtime_lost" | "runtime_start_failed" | "search_failed" | "session_new" | "setting_address" | "setting_conflict" | "setting_incomplete" | "setting_invalid" | "setting_key_needed" | "setting_masked" | "setting_model_busy" | "setting_name" | "setting_name_taken" | "setting_provider_in_use" | "setting_quote" | "setting_variable" | "setup_busy" | "setup_cancelled" | "setup_install_failed" | "setup_key_configured" | "setup_key_refused" | "setup_node_missing" | "setup_node_old" | "setup_offline" | "setup_program_gone" | "shell_probe" | "source_address" | "source_administrator" | "source_file_missing" | "source_file_unreadable" | "source_login" | "source_not_here" | "source_tls" | "source_unreachable" | "sql_comment_runs" | "sql_empty" | "sql_failed" | "sql_function" | "sql_hint" | "sql_not_a_read" | "sql_read_only" | "sql_several" | "sql_timeout" | "sql_too_deep" | "sql_too_large" | "sql_unreadable" | "sql_value_too_large" | "step_limit" | "store_failed" | "store_newer" | "task_attempts_used" | "task_busy" | "task_conflict" | "task_cost_limit" | "task_errand_cut_off" | "task_file" | "task_interrupted" | "task_no_draft" | "task_no_progress" | "task_option_lost" | "task_paused" | "task_paused_by_file" | "task_plan_invalid" | "task_round_limit" | "task_setup_failed" | "task_shelved" | "task_spec_changed" | "task_spec_unreadable" | "task_state" | "task_text_empty" | "task_text_too_large" | "task_time_limit" | "task_turn_cancelled" | "task_verdict_unclear" | "task_work_changed" | "task_worktree_kept" | "thinking_refused" | "tool_arguments" | "tool_failed" | "tool_stopped" | "toolkit_not_given" | "toolkit_pooled" | "toolkit_read_only" | "toolkit_remote" | "toolkit_token" | "toolkit_unused" | "transfer_busy" | "transfer_stopped" | "tray_unavailable" | "unknown_agent" | "unknown_channel" | "unknown_message" | "unknown_provider" | "unknown_source" | "unknown_task" | "unknown_toolkit" | "unsupported_content" | "window_failed" | "other";
 
 /**
  * A request to the runtime. Unless its comment says otherwise, it is answered with [`Reply::Done`].
  */
-export type Command = { "type": "subscribe" } | { "type": "status" } | { "type": "history", channel: string, before: MessageId | null, limit: number, } | { "type": "history_from", channel: string, from: MessageId, limit: number, } | { "type": "resend", channel: string, id: MessageId, text: string, } | { "type": "delete_message", channel: string, id: MessageId, } | { "type": "send" } & NewMessage | { "type": "retry", channel: string, id: MessageId, } | { "type": "continue", channel: string, agent: string, from: MessageId | null, } | { "type": "stop", chains: Array<MessageId>, } | { "type": "unqueue", channel: string, id: MessageId, } | { "type": "new_topic", channel: string, } | { "type": "open_session", channel: string, agent: string, } | { "type": "set_option", channel: string, agent: string, option: string, value: OptionValue, } | { "type": "attach", source: AttachmentSource, draft: boolean, } | { "type": "keep_attachments", attachments: Array<Attachment>, } | { "type": "discard_attachments", attachments: Array<Attachment>, } | { "type": "attached_picture", attachment: Attachment, } | { "type": "find_files", channel: string, query: string, } | { "type": "saved_prompts" } | { "type": "save_prompt", prompt: SavedPrompt, replaces: string | null, } | { "type": "delete_prompt", name: string, } | { "type": "answer", question: string, answer: Answer, } | { "type": "revoke", rule: string, } | { "type": "decisions", limit: number, } | { "type": "login_methods", agent: string, } | { "type": "login", agent: string, method: string, } | { "type": "logged_in", agent: string, } | { "type": "mark_read", channel: string, } | { "type": "create_channel", name: string, agents: Array<string>, } | { "type": "set_members", channel: string, agents: Array<string>, } | { "type": "rename_channel", channel: string, name: string, } | { "type": "set_folder", channel: string, folder: string | null, } | { "type": "archive_channel", channel: string, archived: boolean, } | { "type": "delete_channel", channel: string, } | { "type": "restart_agent", agent: string, } | { "type": "search" } & Search | { "type": "export", channel: string | null, format: ExportFormat, } | { "type": "export_more" } | { "type": "export_file", channel: string | null, format: ExportFormat, file: string, } | { "type": "import", file: string, name: string | null, trust: boolean, } | { "type": "adopt", file: string, decline: boolean, } | { "type": "progress" } | { "type": "survey" } | { "type": "test_key", provider: string, key: PastedKey | null, } | { "type": "add_agent", pick: AgentPick, channel: string | null, } | { "type": "cancel_install" } | { "type": "settings", request: SettingsRequest, } | { "type": "task", action: TaskCommand, } | { "type": "memory", request: MemoryRequest, } | { "type": "sources", request: SourceRequest, } | { "type": "mcp", toolkit: string, channel: string | null, token: string | null, } | { "type": "desktop", pid: number, problems: Array<Problem>, } | { "type": "popover", action: PopoverAction, } | { "type": "quit" };
+export type Command = { "type": "subscribe" } | { "type": "status" } | { "type": "history", channel: string, before: MessageId | null, limit: number, } | { "type": "history_from", channel: string, from: MessageId, limit: number, } | { "type": "resend", channel: string, id: MessageId, text: string, } | { "type": "delete_message", channel: string, id: MessageId, } | { "type": "send" } & NewMessage | { "type": "retry", channel: string, id: MessageId, } | { "type": "continue", channel: string, agent: string, from: MessageId | null, } | { "type": "stop", chains: Array<MessageId>, } | { "type": "unqueue", channel: string, id: MessageId, } | { "type": "new_topic", channel: string, } | { "type": "open_session", channel: string, agent: string, } | { "type": "set_option", channel: string, agent: string, option: string, value: OptionValue, } | { "type": "attach", source: AttachmentSource, draft: boolean, } | { "type": "keep_attachments", attachments: Array<Attachment>, } | { "type": "discard_attachments", attachments: Array<Attachment>, } | { "type": "attached_picture", attachment: Attachment, } | { "type": "find_files", channel: string, query: string, } | { "type": "saved_prompts" } | { "type": "save_prompt", prompt: SavedPrompt, replaces: string | null, } | { "type": "delete_prompt", name: string, } | { "type": "answer", question: string, answer: Answer, } | { "type": "revoke", rule: string, } | { "type": "decisions", limit: number, } | { "type": "login_methods", agent: string, } | { "type": "login", agent: string, method: string, } | { "type": "logged_in", agent: string, } | { "type": "mark_read", channel: string, } | { "type": "create_channel", name: string, agents: Array<string>, } | { "type": "set_members", channel: string, agents: Array<string>, } | { "type": "rename_channel", channel: string, name: string, } | { "type": "set_folder", channel: string, folder: string | null, } | { "type": "archive_channel", channel: string, archived: boolean, } | { "type": "delete_channel", channel: string, } | { "type": "restart_agent", agent: string, } | { "type": "search" } & Search | { "type": "export", channel: string | null, format: ExportFormat, } | { "type": "export_more" } | { "type": "export_file", channel: string | null, format: ExportFormat, file: string, } | { "type": "import", file: string, name: string | null, trust: boolean, } | { "type": "adopt", file: string, decline: boolean, } | { "type": "progress" } | { "type": "survey" } | { "type": "test_key", provider: string, key: PastedKey | null, } | { "type": "add_agent", pick: AgentPick, channel: string | null, } | { "type": "cancel_install" } | { "type": "settings", request: SettingsRequest, } | { "type": "task", action: TaskCommand, } | { "type": "memory", request: MemoryRequest, } | { "type": "sources", request: SourceRequest, } | { "type": "mcp", toolkit: string, channel: string | null, token: string | null, } | { "type": "browser", request: BrowserRequest, } | { "type": "desktop", pid: number, problems: Array<Problem>, } | { "type": "popover", action: PopoverAction, } | { "type": "quit" };
 
 /**
  * Whether the `sidekicks` of a terminal is this one.
@@ -386,7 +551,7 @@ export type Engine = "sqlite" | "postgres" | "mysql";
 /**
  * A change of the [`Snapshot`], or a signal.
  */
-export type Event = { "snapshot": Snapshot } | { "agents": Array<AgentStatus> } | { "channels": { channels: Array<Channel>, default: string | null, } } | { "questions": Array<Question> } | { "rules": Array<Rule> } | { "session": SessionInfo } | { "session_closed": { channel: number, agent: string, } } | { "chain_started": MessageId } | { "chain_ended": MessageId } | { "removed": Array<MessageId> } | { "problems": Array<Problem> } | { "preferences": Preferences } | { "sources": Array<SourceSummary> } | { "setup": SetupState } | { "task": TaskSummary } | { "turn_added": Turn } | { "turn_phase": { turn: MessageId, phase: TurnPhase, } } | { "turn_part": { turn: MessageId, index: number, part: Part, } } | { "turn_text": { turn: MessageId, text: string, } } | { "message": Message } | { "popover": PopoverAction } | "quit";
+export type Event = { "snapshot": Snapshot } | { "agents": Array<AgentStatus> } | { "channels": { channels: Array<Channel>, default: string | null, } } | { "questions": Array<Question> } | { "rules": Array<Rule> } | { "session": SessionInfo } | { "session_closed": { channel: number, agent: string, } } | { "chain_started": MessageId } | { "chain_ended": MessageId } | { "removed": Array<MessageId> } | { "problems": Array<Problem> } | { "preferences": Preferences } | { "sources": Array<SourceSummary> } | { "setup": SetupState } | { "task": TaskSummary } | { "browser": BrowserState } | { "turn_added": Turn } | { "turn_phase": { turn: MessageId, phase: TurnPhase, } } | { "turn_part": { turn: MessageId, index: number, part: Part, } } | { "turn_text": { turn: MessageId, text: string, } } | { "message": Message } | { "popover": PopoverAction } | "quit";
 
 /**
  * The form of an export.
@@ -1090,7 +1255,7 @@ asks: Asks, };
 /**
  * The result of a [`Command`].
  */
-export type Reply = "done" | { "status": Status } | { "history": { messages: Array<Message>, more: boolean, } } | { "history_from": { messages: Array<Message>, next: MessageId | null, } } | { "sent": { channel: string, chain: MessageId, turns: Array<MessageId>, } } | { "attachments": Array<Attachment> } | { "picture": Image } | { "files": { paths: Array<string>, cut: boolean, } } | { "saved_prompts": Array<SavedPrompt> } | { "session": SessionInfo } | { "decisions": Array<Decision> } | { "found": Found } | { "page": string } | { "exported": { messages: number, } } | { "imported": Imported } | { "progress": Progress } | { "login_methods": Array<LoginMethod> } | { "channel": { name: string, } } | { "survey": Survey } | { "settings": SettingsReply } | { "models": ModelList } | { "facts": Array<Fact> } | { "sources": SourceReply } | { "tasks": Array<TaskSummary> } | { "task": TaskDetail } | { "task_diff": TaskDiff } | { "task_patch": string } | { "task_trace": Array<TraceEntry> } | { "branches": { repo: string, branches: Array<string>, default: string, } };
+export type Reply = "done" | { "status": Status } | { "history": { messages: Array<Message>, more: boolean, } } | { "history_from": { messages: Array<Message>, next: MessageId | null, } } | { "sent": { channel: string, chain: MessageId, turns: Array<MessageId>, } } | { "attachments": Array<Attachment> } | { "picture": Image } | { "files": { paths: Array<string>, cut: boolean, } } | { "saved_prompts": Array<SavedPrompt> } | { "session": SessionInfo } | { "decisions": Array<Decision> } | { "browser": BrowserStatus } | { "browser_log": Array<BrowserEntry> } | { "found": Found } | { "page": string } | { "exported": { messages: number, } } | { "imported": Imported } | { "progress": Progress } | { "login_methods": Array<LoginMethod> } | { "channel": { name: string, } } | { "survey": Survey } | { "settings": SettingsReply } | { "models": ModelList } | { "facts": Array<Fact> } | { "sources": SourceReply } | { "tasks": Array<TaskSummary> } | { "task": TaskDetail } | { "task_diff": TaskDiff } | { "task_patch": string } | { "task_trace": Array<TraceEntry> } | { "branches": { repo: string, branches: Array<string>, default: string, } };
 
 /**
  * One line from a client.
@@ -1278,6 +1443,27 @@ first_run: boolean,
 installing: Installing | null, };
 
 /**
+ * A tab that the person has given to a channel's agents.
+ */
+export type SharedTab = { 
+/**
+ * The channel's id.
+ */
+channel: number, 
+/**
+ * The run of the browser that has it.
+ */
+session: string, 
+/**
+ * The browser's number for it.
+ */
+tab: number, 
+/**
+ * Where it was when it was shared. Any other site needs consent.
+ */
+site: string, };
+
+/**
  * A command of the agent's own.
  */
 export type SlashCommand = { 
@@ -1349,7 +1535,11 @@ tasks: Array<TaskSummary>,
 /**
  * The databases, by name.
  */
-sources: Array<SourceSummary>, };
+sources: Array<SourceSummary>, 
+/**
+ * Connected browsers, shared tabs and automations.
+ */
+browser: BrowserState, };
 
 /**
  * What a source's form says.
@@ -1962,7 +2152,11 @@ content: Array<ToolContent>,
 /**
  * Set if it stands for a local model's step, which a front end can word by itself.
  */
-progress?: ModelProgress, };
+progress?: ModelProgress, 
+/**
+ * Set if the browser toolkit proposes it, which a front end can word by itself.
+ */
+browser?: BrowserStep, };
 
 /**
  * Something that a tool call produced or proposes.

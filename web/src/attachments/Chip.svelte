@@ -13,7 +13,7 @@
   interface Props {
     attachment: Attachment;
     /** The small button in its corner. */
-    action: { label: string; Icon: Component<{ size: number }>; run: () => void };
+    action?: { label: string; Icon: Component<{ size: number }>; run: () => void };
   }
 
   const { attachment, action }: Props = $props();
@@ -47,9 +47,11 @@
       </span>
     {/if}
   </button>
-  <button class="action" aria-label={action.label} title={action.label} onclick={action.run}>
-    <action.Icon size={12} />
-  </button>
+  {#if action}
+    <button class="action" aria-label={action.label} title={action.label} onclick={action.run}>
+      <action.Icon size={12} />
+    </button>
+  {/if}
 </li>
 
 <style>

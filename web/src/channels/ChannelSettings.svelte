@@ -61,7 +61,9 @@
       <div class="line">
         <Folder size={14} class="muted" />
         <p class="folder selectable">{channel.cwd ?? t.channels.ownFolder}</p>
-        <button class="button" onclick={() => app.pickFolder()}>{t.channels.chooseFolder}</button>
+        {#if !app.window.isPanel}<button class="button" onclick={() => app.pickFolder()}>
+            {t.channels.chooseFolder}
+          </button>{/if}
       </div>
       {#if channel.cwd}
         <button class="text-button small" onclick={useOwnFolder}>{t.channels.useOwnFolder}</button>

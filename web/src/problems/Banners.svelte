@@ -21,7 +21,9 @@
       {#if app.away}
         <ProblemCard problem={app.away}>
           <button class="button" onclick={() => app.tell("reconnect")}>{t.action.reconnect}</button>
-          <button class="button" onclick={() => app.tell("open_logs")}>{t.action.openLogs}</button>
+          {#if !app.window.isPanel}<button class="button" onclick={() => app.tell("open_logs")}>
+              {t.action.openLogs}
+            </button>{/if}
         </ProblemCard>
       {:else}
         {#each unstopped as status (status.name)}

@@ -30,11 +30,11 @@
 
 <div class="card {tone}">
   <ProblemText {problem}>
-    {#if place}
+    {#if place && !app.window.isPanel}
       <button type="button" class="button" onclick={() => (app.panel = { settings: place })}>
         {t.settings.open}
       </button>
-    {:else if isFixedInConfiguration(problem)}
+    {:else if isFixedInConfiguration(problem) && !app.window.isPanel}
       <button type="button" class="button" onclick={() => app.tell("edit_configuration")}>
         {t.action.editConfiguration}
       </button>

@@ -59,7 +59,11 @@
       </button>
     {/if}
   </div>
-  {#if asks.type === "permission"}
+  {#if asks.type === "permission" && asks.call.browser}
+    {#await import("../browser/StepCard.svelte") then { default: StepCard }}
+      <StepCard step={asks.call.browser} {disabled} {onanswer} />
+    {/await}
+  {:else if asks.type === "permission"}
     <Permission {question} call={asks.call} always={asks.always} {disabled} {onanswer} />
   {:else if asks.type === "form"}
     <Form {question} fields={asks.fields} {disabled} {onanswer} />

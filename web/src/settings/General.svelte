@@ -1,6 +1,7 @@
 <!-- @component The preferences. Each is saved as it is changed. -->
 <script lang="ts">
   import type { Language, Preference, Preferences, Problem, Theme } from "../api/types";
+  import Extension from "../browser/Extension.svelte";
   import Confirm from "../controls/Confirm.svelte";
   import Select from "../controls/Select.svelte";
   import ProblemCard from "../problems/ProblemCard.svelte";
@@ -91,6 +92,7 @@
 <ul class="rows">
   <li><CommandLine /></li>
 </ul>
+<Extension />
 <p class="muted small">
   {texts.more}
   <button class="text-button" onclick={() => app.tell("edit_configuration")}>

@@ -55,7 +55,7 @@
       class="members"
       aria-haspopup="dialog"
       title={statuses}
-      onclick={() => (app.panel = "agents")}
+      onclick={() => (app.panel = app.window.isPanel ? "members" : "agents")}
     >
       <span class="unseen">{t.agents.title}. {statuses}</span>
       {#each members.slice(0, AVATARS) as name (name)}<Avatar {name} dot />{/each}

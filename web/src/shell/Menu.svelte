@@ -8,6 +8,7 @@
   import { shortcutLabel } from "./keys";
 
   const app = getApp();
+  const isDesktop = !app.window.isPanel;
   const dismissed = $derived(app.live.problems.length - app.standingProblems.length);
   const modes = $derived(
     actions(app).filter(({ id, when }) => when && (id === "pin" || id === "detach")),
@@ -51,10 +52,11 @@
         {@render item(t.tasks.title, () => app.tasks.show("list"))}
         {@render item(t.tasks.new, () => app.tasks.show("new"))}
         {@render opener(t.inbox.title, "inbox")}
-        {@render opener(t.agents.title, "agents")}
+        {#if isDesktop}{@render opener(t.agents.title, "agents")}{/if}
         {@render opener(t.prompts.title, "prompts")}
         {@render opener(t.memory.title, "memory")}
-        {@render item(t.welcome.add, () => app.welcome.open())}
+        {@render opener(t.browser.title, "browser")}
+        {#if isDesktop}{@render item(t.welcome.add, () => app.welcome.open())}{/if}
         <DropdownMenu.Separator class="separator" />
       {/if}
       {#if app.channel && !app.tasks.place}
@@ -68,17 +70,21 @@
       {#each modes as { id, label, run } (id)}
         {@render item(label, run, shortcutLabel(id))}
       {/each}
-      <DropdownMenu.Separator class="separator" />
+      {#if isDesktop}<DropdownMenu.Separator class="separator" />{/if}
       {#if dismissed > 0}
         {@render item(t.problem.showDismissed(dismissed), () => app.restoreProblems())}
       {/if}
       {#if app.loaded}
-        {@render opener(t.settings.title, "settings")}
-        {@render opener(t.data.title, "data")}
+        {#if isDesktop}
+          {@render opener(t.settings.title, "settings")}
+          {@render opener(t.data.title, "data")}
+        {/if}
         {@render opener(t.shortcuts.title, "shortcuts")}
       {/if}
-      {@render item(t.action.editConfiguration, () => app.tell("edit_configuration"))}
-      {@render item(t.action.openLogs, () => app.tell("open_logs"))}
+      {#if isDesktop}
+        {@render item(t.action.editConfiguration, () => app.tell("edit_configuration"))}
+        {@render item(t.action.openLogs, () => app.tell("open_logs"))}
+      {/if}
     </DropdownMenu.Content>
   {/if}
 </DropdownMenu.Root>

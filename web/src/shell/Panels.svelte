@@ -37,6 +37,10 @@
   <ChannelForm {suggestedName} />
 {:else if app.panel === "members" && app.channel}
   <ChannelForm channel={app.channel} />
+{:else if app.panel === "browser"}
+  {#await import("../browser/Activity.svelte") then { default: Activity }}<Activity />{/await}
+{:else if placeOf(app.panel) && app.window.isPanel}
+  {#await import("../browser/NotHere.svelte") then { default: NotHere }}<NotHere />{/await}
 {:else if placeOf(app.panel)}
   {#await import("../settings/Settings.svelte") then { default: Settings }}<Settings />{/await}
 {:else if app.panel === "channel" && app.channel}

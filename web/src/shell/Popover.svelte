@@ -99,6 +99,9 @@
 <div class="popover">
   <Header />
   <main>
+    {#if app.live.browser.automations.length > 0 && !app.away}
+      {#await import("../browser/Automations.svelte") then { default: Banner }}<Banner />{/await}
+    {/if}
     <WaitingElsewhere />
     <Banners />
     {#if greets}
@@ -124,6 +127,10 @@
         {#if !greets && app.channel?.archived}
           <Archived />
         {:else if !app.welcome.standsAlone}
+          {#if app.window.isPanel && app.channel}
+            {#await import("../extension/panel/ShareTab.svelte") then { default: Share }}<Share
+              />{/await}
+          {/if}
           <Composer bind:this={composer} onsend={() => conversation?.toEnd()} />
         {/if}
       </div>
@@ -133,7 +140,7 @@
 </div>
 <Panels />
 <!-- macOS shapes the pointer itself. -->
-{#if !isMac && app.window.mode !== "detached"}<Edges />{/if}
+{#if !isMac && !app.window.isPanel && app.window.mode !== "detached"}<Edges />{/if}
 
 <style>
   .popover,

@@ -6,6 +6,7 @@ import Bot from "@lucide/svelte/icons/bot";
 import Brain from "@lucide/svelte/icons/brain";
 import Database from "@lucide/svelte/icons/database";
 import FilePen from "@lucide/svelte/icons/file-pen";
+import Globe from "@lucide/svelte/icons/globe";
 import Hash from "@lucide/svelte/icons/hash";
 import Inbox from "@lucide/svelte/icons/inbox";
 import Keyboard from "@lucide/svelte/icons/keyboard";
@@ -36,6 +37,10 @@ export interface Action {
   when: boolean;
 }
 
+/** The actions that need the menu-bar app. */
+const DESKTOP_ONLY =
+  "agents add_agent settings data pin detach larger smaller reset configuration logs".split(" ");
+
 /** Every action, in the palette's order. A new one is one line here. */
 export function actions(app: App): Action[] {
   const does = (id: string, label: string, icon: LucideIcon, run: () => void, when = true) => ({
@@ -43,7 +48,7 @@ export function actions(app: App): Action[] {
     label,
     icon,
     run,
-    when,
+    when: when && !(app.window.isPanel && DESKTOP_ONLY.includes(id)),
   });
   const opens = (panel: Panel & string, label: string, icon: LucideIcon, when = true) =>
     does(panel, label, icon, () => (app.panel = app.panel === panel ? null : panel), when);
@@ -67,6 +72,7 @@ export function actions(app: App): Action[] {
     does("tasks", t.tasks.title, ListChecks, () => app.tasks.show("list")),
     does("new_task", t.tasks.new, ListPlus, () => app.tasks.show("new")),
     opens("inbox", t.inbox.title, Inbox),
+    opens("browser", t.browser.title, Globe),
     opens("channels", t.header.switchChannel, Hash),
     opens("members", t.channels.chooseMembers, Users, inChannel),
     opens("channel", t.channels.settings, Sliders, inChannel),

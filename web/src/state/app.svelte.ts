@@ -36,6 +36,7 @@ export type Panel =
   | "channel"
   | "members"
   | "agents"
+  | "browser"
   | "inbox"
   | "memory"
   | "menu"

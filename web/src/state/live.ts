@@ -16,6 +16,7 @@ export function emptySnapshot(): Snapshot {
     setup: { first_run: false, installing: null },
     tasks: [],
     sources: [],
+    browser: { connected: [], shared: [], automations: [] },
   };
 }
 
@@ -39,6 +40,7 @@ export function apply(live: Snapshot, event: Exclude<Event, "quit">): void {
   else if ("preferences" in event) live.preferences = event.preferences;
   else if ("sources" in event) live.sources = event.sources;
   else if ("setup" in event) live.setup = event.setup;
+  else if ("browser" in event) live.browser = event.browser;
   else if ("task" in event) putTask(live, event.task);
   else if ("message" in event) live.turns = live.turns.filter(({ id }) => id !== event.message.id);
   else applyToTurns(live, event);

@@ -54,9 +54,13 @@
       {oninput}
       onchange={() => look()}
     />
-    <button type="button" class="button" onclick={() => app.chooseFolder(choose)}>
-      {t.tasks.chooseFolder}
-    </button>
+    {#if !app.window.isPanel}<button
+        type="button"
+        class="button"
+        onclick={() => app.chooseFolder(choose)}
+      >
+        {t.tasks.chooseFolder}
+      </button>{/if}
   </div>
   {#if problem}<div role="alert"><ProblemCard {problem} /></div>{/if}
 </div>

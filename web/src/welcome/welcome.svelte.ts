@@ -50,6 +50,7 @@ export class Welcome {
   get isShown(): boolean {
     const { live, history, entries, tasks } = this.#app;
     const isBlank = (history?.loaded ?? true) && entries.length === 0 && !tasks.place;
+    if (this.#app.window.isPanel) return false;
     return this.asked || (isBlank && (live.setup.first_run || this.lacksAgents));
   }
 
@@ -59,8 +60,10 @@ export class Welcome {
   }
 
   open(): void {
-    this.#app.panel = null;
-    this.asked = true;
+    // The side panel takes no keys, and its stand-in for Settings says where to go.
+    const { isPanel } = this.#app.window;
+    this.#app.panel = isPanel ? "agents" : null;
+    this.asked = !isPanel;
   }
 
   close(): void {

@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import axe from "axe-core";
+import { join } from "node:path";
 import { chromium, type Browser, type Locator, type Page } from "playwright-core";
 import { afterAll, beforeAll, expect, inject, onTestFinished } from "vitest";
 import { Bridge } from "./bridge";
+import { chromiumPath } from "./chromium";
+import { inspect, PICTURES } from "./inspect";
 import { Runtime } from "./runtime";
 
 /** The header that the window serves the page under. */
@@ -12,8 +12,6 @@ const POLICY =
 /** Answered from the built folder, inside the browser. The path shows that URLs are relative. */
 const SITE = "http://sidekicks.localhost/page/";
 const SIZE = { width: 420, height: 600 };
-/** A folder for a picture of each view that the tests look at, light and dark. */
-const PICTURES = process.env.SIDEKICKS_SCREENSHOTS;
 
 /** Two agents, in two channels. */
 export const TEAM = `
@@ -28,11 +26,7 @@ channels:
 let browser: Browser;
 
 beforeAll(async () => {
-  const executablePath = (process.env.PATH ?? "")
-    .split(delimiter)
-    .map((folder) => join(folder, "chromium"))
-    .find((path) => existsSync(path));
-  if (!executablePath) throw new Error("These tests need chromium on PATH.");
+  const executablePath = chromiumPath();
   browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 });
 
@@ -150,25 +144,8 @@ export class Popover {
   }
 
   /** Checks the view with axe, contrast included, and for overflow, in light and in dark. */
-  async inspect(view: string): Promise<void> {
-    await this.page.evaluate(axe.source);
-    for (const colorScheme of ["dark", "light"] as const) {
-      await this.page.emulateMedia({ colorScheme });
-      await this.page.locator(`html[data-theme="${colorScheme}"]`).waitFor();
-      if (PICTURES)
-        await this.page.screenshot({ path: join(PICTURES, `${view}-${colorScheme}.png`) });
-      const { violations } = await this.page.evaluate<axe.AxeResults>(
-        "axe.run({ preload: false })",
-      );
-      const found = violations.flatMap(({ id, nodes }) =>
-        nodes.map(({ html }) => `${id}: ${html}`),
-      );
-      expect.soft(found, `${view}, ${colorScheme}`).toEqual([]);
-    }
-    const spill = await this.page
-      .locator("body, [role=log], [role=tabpanel]")
-      .evaluateAll((all) => all.some((it) => it.scrollWidth > it.clientWidth));
-    expect(spill, `${view} is wider than the popover`).toBe(false);
+  inspect(view: string): Promise<void> {
+    return inspect(this.page, view);
   }
 
   async #serve(): Promise<void> {

@@ -1,4 +1,9 @@
-import { execFile, spawn, type ChildProcess } from "node:child_process";
+import {
+  execFile,
+  spawn,
+  type ChildProcess,
+  type ChildProcessWithoutNullStreams,
+} from "node:child_process";
 import { once } from "node:events";
 import {
   accessSync,
@@ -49,6 +54,10 @@ export class Runtime {
   };
   #process: ChildProcess | undefined;
 
+  get environment(): Readonly<Record<string, string>> {
+    return this.#environment;
+  }
+
   /** Writes the configuration, in which `AGENT` is the scripted agent and `HOME` the home folder. */
   configure(yaml: string): void {
     const command = JSON.stringify(executables().agent);
@@ -61,6 +70,11 @@ export class Runtime {
   /** Adds a variable to the environment that the runtime starts with. */
   setVariable(name: string, value: string): void {
     Object.assign(this.#environment, { [name]: value });
+  }
+
+  /** Starts the command line against this runtime, with pipes. */
+  start(...words: string[]): ChildProcessWithoutNullStreams {
+    return spawn(executables().sidekicks, words, { env: this.#environment });
   }
 
   /** Writes a file in the home folder. It may be run. */
@@ -102,6 +116,14 @@ export class Runtime {
         await setTimeout(20);
       }
     }
+  }
+
+  /** Connects to a runtime that something else has started. */
+  async join(): Promise<Socket> {
+    const instances = join(this.#environment.SIDEKICKS_HOME, "instances");
+    const socket = connect(join(instances, readdirSync(instances)[0] ?? "", "socket"));
+    await once(socket, "connect");
+    return socket;
   }
 
   /** Runs the command line against this runtime, and returns what it printed. */

@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, rmdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, inject, test } from "vitest";
 import { modelServer } from "./model-server";
 import { Popover, TEAM } from "./popover";
 import { executables } from "./runtime";
@@ -217,4 +217,29 @@ test("a downloaded model is listed with its size, and removed after asking", asy
   await confirm(app, "Remove");
   await app.sees("No model has been downloaded.");
   expect(existsSync(join(app.runtime.home, folder))).toBe(false);
+});
+
+test("a button installs the extension for the browsers that the person has", async () => {
+  const app = await Popover.open(TEAM, (it) => it.setVariable("SIDEKICKS_WEB_DIR", inject("site")));
+  const settings =
+    process.platform === "darwin" ? "Library/Application Support/Chromium" : ".config/chromium";
+  const chromium = join(app.runtime.home, settings);
+  mkdirSync(chromium, { recursive: true });
+  await app.choose("Browser activity");
+  await inDialog(app, "No activity yet");
+  await app.page.keyboard.press("Escape");
+  await app.choose("Settings");
+  await inDialog(app, "Not connected");
+  await app.page
+    .getByRole("listitem")
+    .filter({ hasText: "Browser extension" })
+    .getByRole("button")
+    .click();
+  await app.button("Copy the folder").scrollIntoViewIfNeeded();
+  await app.inspect("settings-extension");
+  expect(readdirSync(join(chromium, "NativeMessagingHosts"))).toHaveLength(1);
+  await app.bridge.give({
+    frame: { event: { browser: { connected: ["Brave"], shared: [], automations: [] } } },
+  });
+  await inDialog(app, "Connected to Brave");
 });

@@ -1,5 +1,6 @@
 export { default as messages } from "../../../../resources/messages/en.json";
 export * from "./agents";
+export * from "./browser";
 export * from "./channels";
 export * from "./composer";
 export * from "./conversation";

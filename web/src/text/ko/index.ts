@@ -1,5 +1,6 @@
 export { default as messages } from "../../../../resources/messages/ko.json";
 export * from "./agents";
+export * from "./browser";
 export * from "./channels";
 export * from "./composer";
 export * from "./conversation";
