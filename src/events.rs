@@ -24,6 +24,12 @@ pub enum Source {
     Shell,
     /// The database.
     Store,
+    /// What keeps writes from the disk.
+    Disk,
+    /// The last replacement of a damaged database.
+    Recovery,
+    /// The automatic backups.
+    Backups,
     /// Histories that moved configurations have left.
     Left,
     /// The menu-bar app.

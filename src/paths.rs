@@ -155,7 +155,8 @@ impl Paths {
         tighten(&self.home)?;
         tighten(&self.instance)?;
         let origin = self.instance.join("origin");
-        if !origin.exists() {
+        // A full disk may have left it empty.
+        if !origin.metadata().is_ok_and(|file| file.len() > 0) {
             fs::write(origin, self.config.as_os_str().as_bytes())?;
         }
         Ok(())

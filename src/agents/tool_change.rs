@@ -250,4 +250,16 @@ mod tests {
         );
         assert_eq!((known.call.title.as_str(), known.paths), ("Edit", vec!["/work/a.rs".into()]));
     }
+
+    #[test]
+    fn long_output_and_a_long_diff_are_cut() {
+        let edit = json!({"type": "diff", "path": "/work/a", "newText": "x".repeat(2 << 20)});
+        let output =
+            json!({"type": "content", "content": {"type": "text", "text": "x".repeat(70_000)}});
+        let content = joined(&[json!({"toolCallId": "a", "content": [edit, output]})]).call.content;
+        let [ToolContent::Diff(diff), ToolContent::Text { text, cut }] = &content[..] else {
+            panic!()
+        };
+        assert_eq!((diff.patch.len(), diff.cut, text.len(), *cut), (1 << 20, true, 64 << 10, true));
+    }
 }

@@ -228,4 +228,11 @@ mod tests {
         assert!(is_image("image/png", "iVBO\nRw=="));
         assert!(!is_image("image/svg+xml", "PHN2Zz4=") && !is_image("image/png", "\" onload=\""));
     }
+
+    #[test]
+    fn a_picture_past_the_limit_leaves_a_note() {
+        let is_shown =
+            |bytes| matches!(image("image/png".into(), "A".repeat(bytes)), Content::Image(_));
+        assert_eq!([is_shown(8 << 20), is_shown((8 << 20) + 4)], [true, false]);
+    }
 }

@@ -129,6 +129,8 @@ pub enum Command {
     Import { file: String, name: Option<String>, trust: bool },
     /// Imports the history that the moved configuration `file` has left, and is answered as an import is; or declines it for good.
     Adopt { file: String, decline: bool },
+    /// Something about backups. Answered out of order.
+    Backup { request: super::BackupRequest },
     /// Answered with [`Reply::Progress`].
     Progress,
     /// Looks for agents and model servers on this computer. Answered with [`Reply::Survey`], out of order.

@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows ACP, the database or a window. `web/src/api/types.ts` is generated from these types.
 
+mod backup;
 mod browser;
 mod command;
 mod data;
@@ -26,6 +27,7 @@ mod window;
 mod wording;
 mod writing;
 
+pub use backup::BackupRequest;
 pub use browser::{
     Automation, BrowserAction, BrowserEntry, BrowserOutcome, BrowserRequest, BrowserState,
     BrowserStatus, BrowserStep, Caution, SharedTab,

@@ -38,6 +38,7 @@ fn the_typescript_types_are_current() {
         BrowserStep,
         Caution,
         Cell,
+        BackupRequest,
         Channel,
         Choice,
         Code,

@@ -170,6 +170,7 @@ impl Client {
                 return self.runtime.import(&file, name, trust).await;
             }
             Command::Adopt { file, decline } => return self.runtime.adopt(&file, decline).await,
+            Command::Backup { request } => self.runtime.answer_backup(request).await?,
             Command::Progress => return Ok(Reply::Progress(self.runtime.data.tracker.progress())),
             Command::Survey => return Ok(Reply::Survey(setup.survey().await)),
             Command::Settings { request } => {

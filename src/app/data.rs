@@ -39,6 +39,7 @@ pub(super) fn takes_long(command: &Command) -> bool {
             | Command::ExportFile { .. }
             | Command::Import { .. }
             | Command::Adopt { .. }
+            | Command::Backup { .. }
     )
 }
 
@@ -66,6 +67,11 @@ impl Data {
             paths: paths.clone(),
             busy: Arc::default(),
         })
+    }
+
+    /// Waits for the end of an import.
+    pub(super) async fn idle(&self) {
+        drop(self.busy.lock().await);
     }
 
     /// An import must not write into a channel that has been deleted under it.

@@ -4,6 +4,7 @@ mod browser;
 mod client;
 mod data;
 mod runtime;
+mod safekeeping;
 mod settings;
 mod setup;
 mod sources;
@@ -32,6 +33,9 @@ pub fn serve(
     broken: BrokenConfig,
     ready: impl FnOnce(&[Problem]),
 ) -> Result<(), Problem> {
+    // Past a limit on the size of files, a write should fail and not end the process.
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())
+        .map_err(not_started)?;
     let lock = lock(paths)?;
     // The process ends soon after this returns, and only then may the next runtime open the database.
     std::mem::forget(lock);
@@ -79,6 +83,7 @@ async fn run(
         Err(problem) if broken == BrokenConfig::Refuse => return Err(problem),
         first => runtime.apply(first).await,
     }
+    runtime.keep_safe();
     let watcher = runtime.follow_config(paths);
     runtime
         .hub
@@ -94,7 +99,7 @@ async fn run(
     runtime.shut_down().await;
     // Each client leaves once it has been told. One that does not read is not waited for.
     let _ = tokio::time::timeout(Duration::from_secs(1), clients.join_all()).await;
-    Ok(())
+    runtime.safekeeping.damage().map_or(Ok(()), Err)
 }
 
 fn quit_on_signals(quit: &CancellationToken) -> io::Result<()> {
@@ -111,7 +116,10 @@ fn quit_on_signals(quit: &CancellationToken) -> io::Result<()> {
 }
 
 fn folder_problem(paths: &Paths, error: &io::Error) -> Problem {
-    Problem::new(Code::DataFolder).with("folder", paths.home().display()).because(error)
+    match crate::store::disk_problem(paths.home(), error) {
+        full if full.code == Code::DiskFull => full,
+        _ => Problem::new(Code::DataFolder).with("folder", paths.home().display()).because(error),
+    }
 }
 
 fn not_started(cause: impl std::fmt::Display) -> Problem {

@@ -7,6 +7,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::data::Data;
 use super::not_started;
+use super::safekeeping::Safekeeping;
 use crate::agents::{Host, Pool};
 use crate::api::{Event, Problem};
 use crate::approvals::Broker;
@@ -21,7 +22,6 @@ use crate::secrets::{self, KeyStore, Secrets};
 use crate::settings::Settings;
 use crate::setup::Setup;
 use crate::shell_path::ShellEnvironment;
-use crate::store::{Store, Write};
 use crate::tasks::{self, Tasks};
 use crate::toolkits::{self, Toolkits};
 use crate::turns::{Services, Turns};
@@ -35,6 +35,7 @@ pub(super) struct Runtime {
     pub setup: Setup,
     pub channels: Arc<Channels>,
     pub data: Data,
+    pub safekeeping: Safekeeping,
     pub tasks: Arc<Tasks>,
     pub toolkits: Arc<Toolkits>,
     pub quit: CancellationToken,
@@ -46,7 +47,6 @@ pub(super) struct Runtime {
     secrets: Secrets,
     turns: Turns,
     keeper: Keeper,
-    store: Store,
     paths: Paths,
     shell: ShellEnvironment,
     /// The file's error, for as long as no good configuration has been read.
@@ -67,7 +67,7 @@ impl Runtime {
         let mut ward = keeper.ward();
         let probe =
             tokio::task::spawn_blocking(move || ShellEnvironment::probe(|pid| ward.started(pid)));
-        let store = Store::open(&paths.store(), credentials.clone())?;
+        let store = crate::transfer::open_or_recover(paths, &credentials)?;
         let shell = probe.await.map_err(not_started)?;
         let starter = config::write_starter(paths.config(), &shell);
         let is_new = starter == Ok(true);
@@ -129,6 +129,7 @@ impl Runtime {
             turns,
             channels,
             data,
+            safekeeping: Safekeeping::new(paths, &store),
             tasks,
             toolkits,
             quit,
@@ -136,7 +137,6 @@ impl Runtime {
             desktop,
             secrets,
             keeper,
-            store,
             paths: paths.clone(),
             shell,
             unconfigured,
@@ -224,10 +224,11 @@ impl Runtime {
         tokio::join!(biased; self.tasks.shut_down(), self.turns.shut_down());
         self.pool.shut_down().await;
         self.data.index.close().await;
-        if let Err(problem) = self.store.commit(Write::default()).await {
-            tracing::error!("{problem}");
-        }
+        self.safekeeping.close(&self.data).await;
         tracing::info!("stopped");
-        self.hub.publish(Event::Quit);
+        // After damage the menu-bar app stays, and starts the runtime that mends it.
+        if self.safekeeping.damage().is_none() {
+            self.hub.publish(Event::Quit);
+        }
     }
 }

@@ -8,6 +8,9 @@ use crate::api::{Command, Problem, SettingsReply, SettingsRequest as Request, na
 pub(super) fn is_for_the_person(command: &Command) -> bool {
     match command {
         Command::Settings { request } => !request.only_reads(),
+        Command::Backup { request } => {
+            *request != crate::api::BackupRequest::Create { replace: false }
+        }
         Command::TestKey { key, .. } => key.is_some(),
         Command::Memory { request } => !matches!(request, crate::api::MemoryRequest::List { .. }),
         Command::Sources { .. } => true,

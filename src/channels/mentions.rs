@@ -113,4 +113,32 @@ mod tests {
             assert_eq!((&*found.opening, &*found.anywhere), (*opening, *anywhere), "{text}");
         }
     }
+
+    #[test]
+    fn any_text_mentions_exactly_those_that_stand_outside_code_and_addresses() {
+        let names = ["alice", "Bob", "bob-2", "Zoë", "민수"];
+        let hidden =
+            ["`@N`", "x@N", "https://a.test/@N", "\n```\n@N\n```\n", "@N.com", "@Nx", "N", "😀İ"];
+        let shown = ["@N", "(@N)", "@N,", "@N.", "**@N**", "«@N»", "@N's"];
+        for seed in 0..500 {
+            let mut chance = fastrand::Rng::with_seed(seed);
+            let (mut text, mut expected) = (String::from("So"), Vec::new());
+            for _ in 0..chance.usize(0..10) {
+                let (name, is_shown) = (chance.choice(names).unwrap(), chance.bool());
+                let form = chance.choice(if is_shown { &shown[..] } else { &hidden }).unwrap();
+                let written = if chance.bool() { name.to_uppercase() } else { name.into() };
+                text.extend([
+                    chance.choice([" ", "\n", "\r\n\r\n"]).unwrap(),
+                    &form.replace('N', &written),
+                ]);
+                expected.extend((is_shown && !expected.contains(&name)).then_some(name));
+            }
+            let found = find(&text, &names);
+            assert_eq!(
+                (found.anywhere, found.opening),
+                (expected, vec![]),
+                "seed {seed}: {text:?}"
+            );
+        }
+    }
 }

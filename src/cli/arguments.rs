@@ -88,6 +88,11 @@ pub(super) enum Command {
     Import(super::transfer::Import),
     /// Take over the history that a moved configuration file has left
     Adopt(super::transfer::Adopt),
+    /// List the automatic backups, or make one now
+    Backup(super::backup::Options),
+    /// Reads a database for the runtime, which must survive its damage
+    #[command(hide = true)]
+    ExamineStore(super::backup::Examine),
     /// Show the agents, channels and problems of the running app
     Status {
         /// Print one JSON object

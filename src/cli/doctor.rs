@@ -8,7 +8,10 @@ use crate::paths::{Paths, abbreviate};
 use crate::secrets::KeyStore;
 use crate::shell_path::ShellEnvironment;
 use crate::store;
-use crate::transfer::Left;
+use crate::transfer::{self, Backups, Left};
+
+/// With less room than this, messages are about to be refused.
+const LOW_ROOM_BYTES: u64 = 512 << 10;
 
 /// The report so far. Each finding is printed as it is made.
 struct Report {
@@ -32,6 +35,7 @@ pub(super) fn run(paths: &Paths) -> Outcome {
         }
     }
     report.store(paths)?;
+    report.backups(paths, status.as_ref())?;
     for left in Left::undeclined(paths) {
         report.finding("History", &output::describe(&left.offer()), None)?;
     }
@@ -71,7 +75,14 @@ impl Report {
             Ok(Some(status)) => {
                 let own = with_codes(
                     status,
-                    &[Code::ShellProbe, Code::ConfigNotWatched, Code::StoreFailed],
+                    &[
+                        Code::ShellProbe,
+                        Code::ConfigNotWatched,
+                        Code::StoreFailed,
+                        Code::DiskFull,
+                        Code::DiskReadOnly,
+                        Code::RuntimeOtherVersion,
+                    ],
                 );
                 self.finding("Runtime", &format!("running (pid {})", status.pid), own)
             }
@@ -148,11 +159,28 @@ impl Report {
         }
     }
 
+    fn backups(&mut self, paths: &Paths, status: Option<&Status>) -> Outcome {
+        let backups = Backups::of(paths).list();
+        let failed = status.map(|it| with_codes(it, &[Code::BackupFailed])).unwrap_or_default();
+        let Some(latest) = backups.first() else {
+            return self.finding("Backups", "none yet", failed);
+        };
+        let damaged = (!latest.is_intact()).then(|| Problem::new(Code::BackupDamaged));
+        let found = format!("{}, the latest {}", backups.len(), super::backup::describe(latest));
+        self.finding("Backups", &found, failed.into_iter().chain(&damaged))
+    }
+
     fn store(&mut self, paths: &Paths) -> Outcome {
         let folder = abbreviate(&paths.store());
         match store::stored_version(&paths.store()) {
             Ok(Some(version)) => {
-                self.finding("Store", &format!("{folder}, format {version}"), None)
+                let no_room = store::require_room(&paths.store(), LOW_ROOM_BYTES).err();
+                let problems = [transfer::recovery_notice(paths), no_room];
+                self.finding(
+                    "Store",
+                    &format!("{folder}, format {version}"),
+                    problems.iter().flatten(),
+                )
             }
             Ok(None) => self.finding("Store", &format!("{folder}, created on first use"), None),
             Err(problem) => self.finding("Store", &folder, [&problem]),

@@ -75,7 +75,10 @@ pub(super) fn serve(paths: &Paths, options: &Serve) -> Outcome {
         })?);
     }
     // The client that started us may have gone, and others can still use the runtime.
-    app::serve(paths, broken, |_| drop(ipc::report_start(None))).map_err(|problem| {
+    let ready = |problems: &[Problem]| {
+        drop(ipc::report_start(problems.iter().find(|it| it.tells_of_recovery())));
+    };
+    app::serve(paths, broken, ready).map_err(|problem| {
         let _ = ipc::report_start(Some(&problem));
         Failure::Status(FAILED)
     })
@@ -93,6 +96,15 @@ pub(super) fn quit(paths: &Paths) -> Outcome {
         return Ok(());
     };
     let pid = client.pid();
+    let problems = super::status::of(&mut client).map(|it| it.problems).unwrap_or_default();
+    if let Some(it) =
+        problems.iter().find(|it| matches!(it.code, Code::DiskFull | Code::DiskReadOnly))
+    {
+        output::notice(&format!(
+            "warning: {} Replies that still wait to be saved are lost.",
+            it.title()
+        ));
+    }
     match client.call(Command::Quit) {
         // It was already stopping.
         Err(problem) if problem.code == Code::RuntimeLost => {}

@@ -3,6 +3,7 @@
 mod approvals;
 mod arguments;
 mod ask;
+mod backup;
 mod browser;
 mod channel;
 mod check;
@@ -98,6 +99,8 @@ fn run(Arguments { config, command }: Arguments) -> Outcome {
         Command::Export(options) => transfer::export(&paths()?, options),
         Command::Import(options) => transfer::import(&paths()?, options),
         Command::Adopt(options) => transfer::adopt(&paths()?, options),
+        Command::Backup(options) => backup::run(&paths()?, options),
+        Command::ExamineStore(options) => backup::examine(options),
         Command::Models(options) => models::run(&paths()?, options),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -18,7 +18,10 @@ pub(super) fn run(paths: &Paths, as_json: bool) -> Outcome {
 
 /// The status of the running runtime, if there is one. Starts nothing.
 pub(super) fn fetch(paths: &Paths) -> Result<Option<Status>, Problem> {
-    Client::connect(paths)?.as_mut().map(of).transpose()
+    let Some(mut client) = Client::connect(paths)? else { return Ok(None) };
+    let mut status = of(&mut client)?;
+    status.problems.extend(client.mismatch());
+    Ok(Some(status))
 }
 
 pub(super) fn of(client: &mut Client) -> Result<Status, Problem> {

@@ -174,7 +174,7 @@ fn report(imported: &Imported) -> Outcome {
     output::line(&format!("{line}."))
 }
 
-fn counted(count: usize, thing: &str) -> String {
+pub(super) fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 

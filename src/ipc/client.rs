@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::os::unix::net::UnixStream;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crate::api::{Code, Command, Event, Frame, Problem, Reply, Request};
@@ -20,6 +20,8 @@ pub struct Client {
     early: VecDeque<Event>,
     last_id: u32,
     pid: u32,
+    /// The runtime's, which an update leaves running.
+    version: String,
 }
 
 /// The writing half of a connection. Clones share it.
@@ -45,12 +47,12 @@ impl Client {
         let stream = UnixStream::connect(socket)?;
         let mut receiver = Receiver(BufReader::with_capacity(64 << 10, stream.try_clone()?));
         stream.set_read_timeout(Some(HELLO_TIMEOUT))?;
-        let Some(Frame::Hello { pid, .. }) = receiver.read()? else {
+        let Some(Frame::Hello { pid, version }) = receiver.read()? else {
             return Ok(None);
         };
         stream.set_read_timeout(None)?;
         let sender = Sender(Arc::new(Mutex::new(stream)));
-        Ok(Some(Self { sender, receiver, early: VecDeque::new(), last_id: 0, pid }))
+        Ok(Some(Self { sender, receiver, early: VecDeque::new(), last_id: 0, pid, version }))
     }
 
     /// The runtime's process.
@@ -65,10 +67,26 @@ impl Client {
         loop {
             match self.receiver.receive()? {
                 Frame::Reply { id, reply } if id == self.last_id => return Ok(reply),
-                Frame::Failed { id, problem } if id == self.last_id => return Err(problem),
+                Frame::Failed { id, problem } if id == self.last_id => {
+                    return Err(self.explained(problem));
+                }
                 Frame::Event(event) => self.early.push_back(event),
                 _ => {}
             }
+        }
+    }
+
+    /// Says so if the runtime is of another version than this program.
+    pub fn mismatch(&self) -> Option<Problem> {
+        let own = env!("CARGO_PKG_VERSION");
+        let problem = Problem::new(Code::RuntimeOtherVersion).with("running", &self.version);
+        (self.version != own).then(|| problem.with("own", own))
+    }
+
+    fn explained(&self, problem: Problem) -> Problem {
+        match self.mismatch() {
+            Some(mismatch) if problem.code == Code::BadRequest => mismatch.because(problem.details),
+            _ => problem,
         }
     }
 
@@ -105,7 +123,7 @@ impl Sender {
     pub fn send(&self, request: &Request) -> Result<(), Problem> {
         let mut line = serde_json::to_vec(request).map_err(lost)?;
         line.push(b'\n');
-        let mut stream = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut stream = crate::threads::lock(&self.0);
         stream.write_all(&line).map_err(lost)
     }
 }

@@ -24,25 +24,32 @@ pub enum BrokenConfig {
 
 impl Client {
     /// Connects to the runtime, starting it first if none is running.
+    ///
+    /// Warns on standard error of a runtime of another version, and of a damaged database that its start replaced.
     pub fn connect_or_start(paths: &Paths, broken: BrokenConfig) -> Result<Self, Problem> {
         let deadline = Instant::now() + HANDOVER;
         loop {
             if let Some(client) = Self::connect(paths)? {
+                client.mismatch().iter().for_each(warn);
                 return Ok(client);
             }
             if Instant::now() > deadline {
                 return Err(failed("another process holds the lock and does not answer"));
             }
             match start(paths, broken).map_err(failed)? {
-                Some(problem) if problem.code != Code::AlreadyRunning => return Err(problem),
-                Some(_) => std::thread::sleep(Duration::from_millis(50)),
+                Some(notice) if notice.tells_of_recovery() => warn(&notice),
+                // The next start mends the damage that this one met.
+                Some(Problem { code: Code::AlreadyRunning | Code::StoreDamaged, .. }) => {
+                    std::thread::sleep(Duration::from_millis(50));
+                }
+                Some(problem) => return Err(problem),
                 None => {}
             }
         }
     }
 }
 
-/// Runs `sidekicks serve --background`, and returns the reason if it does not come up.
+/// Runs `sidekicks serve --background`, and returns the reason if it does not come up, or its notice.
 fn start(paths: &Paths, broken: BrokenConfig) -> io::Result<Option<Problem>> {
     let mut command = Command::new(paths::sibling_executable("sidekicks")?);
     command.args(["serve", "--background"]).envs(paths.environment());
@@ -69,6 +76,10 @@ pub fn report_start(problem: Option<&Problem>) -> io::Result<()> {
     let told = writeln!(io::stdout(), "{}", serde_json::to_string(&problem)?);
     rustix::stdio::dup2_stdout(File::options().write(true).open("/dev/null")?)?;
     told
+}
+
+fn warn(problem: &Problem) {
+    let _ = writeln!(io::stderr(), "warning: {}", problem.to_string().replace('\n', "\n  "));
 }
 
 fn failed(cause: impl std::fmt::Display) -> Problem {

@@ -8,13 +8,13 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write as _};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::{MutexGuard, PoisonError};
 
 use jiff::{SignedDuration, Timestamp};
 use ulid::Ulid;
 
 use super::keys::Kind;
-use super::{ChannelId, Store, Write, failed, records};
+use super::saving::IfBlocked;
+use super::{ChannelId, Store, Write, disk_problem, records};
 use crate::api::{Attachment, Code, MAX_ATTACHED_BYTES, Message, Problem};
 use crate::{files, paths};
 
@@ -39,7 +39,7 @@ impl Store {
         if path.is_file() {
             return Ok(());
         }
-        write_durably(&path, bytes).map_err(|error| failed(format!("{}: {error}", path.display())))
+        write_durably(&path, bytes).map_err(|error| disk_problem(&self.attachments, &error))
     }
 
     /// Where the copy is.
@@ -104,22 +104,18 @@ impl Store {
         self.collect(&ids);
     }
 
-    pub(super) fn released(&self) -> MutexGuard<'_, Vec<Ulid>> {
-        self.released.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn needed(&self) -> Result<HashSet<Ulid>, Problem> {
         let mut needed = HashSet::new();
         for attached in self.all::<Vec<Ulid>>(Kind::Attached) {
             needed.extend(attached?);
         }
         for hold in self.db.scan_prefix(Kind::Hold.prefix()) {
-            let (key, since) = hold.map_err(failed)?;
+            let (key, since) = hold?;
             let since: Timestamp = records::decode(&since)?;
             if Timestamp::now().as_second() - since.as_second() < HOLD_LASTS.as_secs() {
                 needed.insert(super::keys::message_id(&key).0);
             } else {
-                self.db.remove(key).map_err(failed)?;
+                self.submit(vec![(key.to_vec(), None)], IfBlocked::Wait)?;
             }
         }
         Ok(needed)

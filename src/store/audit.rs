@@ -3,7 +3,7 @@
 use std::ops::Bound;
 
 use super::keys::{self, Kind};
-use super::{Store, Write, failed, records};
+use super::{Store, Write, records};
 use crate::api::{AuditEntry, MessageId, Problem};
 
 impl Store {
@@ -18,7 +18,7 @@ impl Store {
         });
         let mut found = Vec::new();
         for entry in self.db.range((Bound::Included(Kind::Query.named(b"")), end)).rev() {
-            let (key, value) = entry.map_err(failed)?;
+            let (key, value) = entry?;
             if found.len() == limit {
                 break;
             }

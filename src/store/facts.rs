@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::keys::Kind;
-use super::{ChannelId, Store, Write, failed, records};
+use super::{ChannelId, Store, Write, records};
 use crate::api::Problem;
 
 /// A fact. Its key says where it holds.
@@ -28,7 +28,7 @@ impl Store {
     /// The facts of one channel alone, or those that hold everywhere.
     pub fn facts(&self, channel: Option<ChannelId>) -> Result<Vec<FactRecord>, Problem> {
         let values = self.db.scan_prefix(key(channel, "")).values();
-        values.map(|value| records::decode(&value.map_err(failed)?)).collect()
+        values.map(|value| records::decode(&value?)).collect()
     }
 }
 

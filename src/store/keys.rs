@@ -27,6 +27,7 @@ pub(super) enum Kind {
     Session = b's',
     Task = b't',
     Trace = b'u',
+    Revision = b'x',
 }
 
 impl Kind {
@@ -58,4 +59,9 @@ impl Kind {
 
 pub(super) fn message_id(key: &[u8]) -> MessageId {
     MessageId(Ulid::from_bytes(key.last_chunk().copied().unwrap_or_default()))
+}
+
+/// The number that [`Kind::of`] put after the kind.
+pub(super) fn number(key: &[u8]) -> u64 {
+    u64::from_be_bytes(key.get(1..).and_then(<[u8]>::first_chunk).copied().unwrap_or_default())
 }

@@ -6,12 +6,19 @@ mod attachments;
 mod audit;
 mod browser;
 mod changes;
+mod db;
+mod examination;
 mod facts;
+mod faults;
+mod fence;
 mod format;
 mod keys;
+mod mark;
 mod paging;
 mod prompts;
 mod records;
+mod revisions;
+mod saving;
 mod sessions;
 mod shapes;
 mod tasks;
@@ -21,7 +28,7 @@ mod write;
 
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use serde::de::DeserializeOwned;
 use ulid::Ulid;
@@ -29,11 +36,16 @@ use ulid::Ulid;
 pub use attachments::{attachable_size, read_attachable};
 pub use browser::BrowserUsage;
 pub use changes::{Change, MessageKey};
+pub use db::Health;
+pub use examination::{Witness, examine, marked_revision, read_through};
 pub use facts::FactRecord;
+use faults::failed;
+pub use faults::{disk_problem, require_room};
 pub use format::{FORMAT_VERSION, stored_version};
 use keys::Kind;
 use records::MessageRecord;
 pub use records::{ChannelId, ChannelRecord, Choices, Declaration, SessionRecord, Spending};
+pub use revisions::Revised;
 pub use shapes::{Record, SHAPES, Shape};
 pub use tasks::{is_task_channel, task_channel};
 pub use write::Write;
@@ -42,15 +54,13 @@ use crate::api::{Code, Decision, Message, MessageId, Problem, Rule, name_key};
 use crate::secrets::Secrets;
 use crate::threads::lock;
 
-/// With sled's default cache, one scan of a large history holds most of a gigabyte.
-const CACHE_BYTES: u64 = 8 << 20;
 /// A page of history ends early once it is this large.
 const MAX_PAGE_BYTES: usize = 4 << 20;
 
 /// The open database. Clones share it.
 #[derive(Clone)]
 pub struct Store {
-    db: sled::Db,
+    db: Arc<db::Db>,
     /// The folder of the attached files.
     attachments: PathBuf,
     /// Those that have lost a message or a hold since the last flush.
@@ -62,6 +72,8 @@ pub struct Store {
     credentials: Secrets,
     last_id: Arc<Mutex<Ulid>>,
     journal: Arc<Mutex<changes::Journal>>,
+    queue: Arc<Mutex<saving::Queue>>,
+    revision: tokio::sync::watch::Sender<u64>,
 }
 
 impl Store {
@@ -70,9 +82,7 @@ impl Store {
     /// `credentials` are masked in all that is written.
     pub fn open(folder: &Path, credentials: Secrets) -> Result<Self, Problem> {
         format::admit(folder)?;
-        // No background flusher: each write that matters is flushed, and an idle app must not wake.
-        let config = sled::Config::new().cache_capacity(CACHE_BYTES).flush_every_ms(None);
-        let db = config.path(folder.join("db")).open().map_err(failed)?;
+        let db = db::Db::open(folder)?;
         let attachments = folder.join(crate::paths::ATTACHMENTS);
         let store = Self {
             db,
@@ -83,8 +93,10 @@ impl Store {
             credentials,
             last_id: Arc::default(),
             journal: Arc::default(),
+            queue: Arc::default(),
+            revision: tokio::sync::watch::Sender::default(),
         };
-        store.resume_journal()?;
+        store.resume_journals()?;
         store.recover()?;
         store.resume_ids()?;
         store.sweep_attachments();
@@ -92,22 +104,22 @@ impl Store {
     }
 
     fn recover(&self) -> Result<(), Problem> {
-        let (mut batch, mut changed) = (sled::Batch::default(), changes::Entry::default());
+        let mut changes = Vec::new();
         for entry in self.db.scan_prefix(Kind::Pending.prefix()) {
-            let (key, value) = entry.map_err(failed)?;
-            changed.note(&Kind::Message.rekey(&key), false);
-            batch.insert(Kind::Message.rekey(&key), value);
-            batch.remove(key);
+            let (key, value) = entry?;
+            changes.extend([(Kind::Message.rekey(&key), Some(value)), (key.to_vec(), None)]);
         }
-        self.apply(batch, changed).and_then(|()| self.flush())
+        self.submit(changes, saving::IfBlocked::Wait)?;
+        // Without room, the history can still be read.
+        self.flush().or_else(|problem| if self.db.is_broken() { Err(problem) } else { Ok(()) })
     }
 
     /// Keeps ids rising even if the clock has been set back since the last run.
     fn resume_ids(&self) -> Result<(), Problem> {
-        let mut last = self.last_id.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = lock(&self.last_id);
         for channel in self.channels()? {
             let newest = self.db.scan_prefix(Kind::Message.of(channel.id)).keys().next_back();
-            if let Some(key) = newest.transpose().map_err(failed)? {
+            if let Some(key) = newest.transpose()? {
                 *last = Ord::max(*last, keys::message_id(&key).0);
             }
         }
@@ -116,39 +128,9 @@ impl Store {
 
     /// An id that sorts after every earlier one.
     pub fn next_id(&self) -> MessageId {
-        let mut last = self.last_id.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = lock(&self.last_id);
         *last = Ord::max(Ulid::generate(), Ulid(last.0.saturating_add(2)));
         MessageId(*last)
-    }
-
-    /// Applies `write` and waits until it is on disk, and the attached files that it lets go are deleted.
-    pub async fn commit(&self, write: Write) -> Result<(), Problem> {
-        self.stage(write)?;
-        let store = self.clone();
-        tokio::task::spawn_blocking(move || store.flush()).await.map_err(failed)?
-    }
-
-    /// Blocks until what has been staged is on disk.
-    ///
-    /// Files go only after that, so that no crash leaves a message without them.
-    pub fn flush(&self) -> Result<(), Problem> {
-        // Another flush may have taken this one's files, and must have deleted them before this returns.
-        let turn = lock(&self.collecting);
-        let let_go = std::mem::take(&mut *self.released());
-        let _turn = (!let_go.is_empty()).then_some(turn);
-        self.db.flush().map_err(failed)?;
-        self.collect(&let_go);
-        Ok(())
-    }
-
-    /// Applies `write`, which reaches the disk with the next commit. For what a crash may forget.
-    pub fn stage(&self, mut write: Write) -> Result<(), Problem> {
-        let let_go = self.let_go(&mut write)?;
-        let (changed, abandoned) = (write.changed(), self.abandoned_sessions(&write));
-        self.apply(write.into_batch(&self.credentials)?, changed)?;
-        self.released().extend(let_go);
-        abandoned.iter().for_each(|file| drop(std::fs::remove_file(file)));
-        Ok(())
     }
 
     /// Every channel, oldest first.
@@ -183,7 +165,7 @@ impl Store {
         while let Some(entry) =
             entries.next_if(|_| messages.len() < limit && bytes < MAX_PAGE_BYTES)
         {
-            let (key, value) = entry.map_err(failed)?;
+            let (key, value) = entry?;
             bytes += value.len();
             messages.push(MessageRecord::read(&value, keys::message_id(&key), &channel.name));
         }
@@ -198,7 +180,7 @@ impl Store {
         name: &str,
         id: MessageId,
     ) -> Result<Message, Problem> {
-        let value = self.db.get(Kind::Message.at(channel, id)).map_err(failed)?;
+        let value = self.db.get(Kind::Message.at(channel, id))?;
         Ok(MessageRecord::read(&value.ok_or(Code::UnknownMessage)?, id, name))
     }
 
@@ -214,7 +196,7 @@ impl Store {
             Bound::Excluded(Kind::Message.at(channel, after)),
             Bound::Excluded(Kind::Message.at(channel, before)),
         );
-        let entries = self.db.range(range).rev().map(|entry| entry.map_err(failed));
+        let entries = self.db.range(range).rev();
         entries.map(|entry| {
             entry.map(|(key, value)| MessageRecord::read(&value, keys::message_id(&key), ""))
         })
@@ -225,7 +207,7 @@ impl Store {
         let mut write = Write::default();
         for kind in [Kind::Message, Kind::Pending].into_iter().chain(shapes::kinds_in_channels()) {
             for key in self.db.scan_prefix(kind.of(channel)).keys() {
-                write.remove(key.map_err(failed)?.to_vec());
+                write.remove(key?.to_vec());
             }
         }
         Ok(write)
@@ -276,22 +258,15 @@ impl Store {
         &self,
         kind: Kind,
     ) -> impl DoubleEndedIterator<Item = Result<T, Problem>> {
-        self.db
-            .scan_prefix(kind.prefix())
-            .values()
-            .map(|value| records::decode(&value.map_err(failed)?))
+        self.db.scan_prefix(kind.prefix()).values().map(|value| records::decode(&value?))
     }
 
     fn get<T: DeserializeOwned>(&self, key: &[u8]) -> Result<Option<T>, Problem> {
-        self.db.get(key).map_err(failed)?.map(|value| records::decode(&value)).transpose()
+        self.db.get(key)?.map(|value| records::decode(&value)).transpose()
     }
 }
 
 /// The id just before one from [`Store::next_id`], which is kept free for a divider above that message.
 pub fn id_before(id: MessageId) -> MessageId {
     MessageId(Ulid(id.0.0.saturating_sub(1)))
-}
-
-fn failed(cause: impl std::fmt::Display) -> Problem {
-    Problem::new(Code::StoreFailed).because(cause)
 }

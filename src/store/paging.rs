@@ -4,7 +4,7 @@ use ulid::Ulid;
 
 use super::keys::{self, Kind};
 use super::records::MessageRecord;
-use super::{ChannelRecord, MAX_PAGE_BYTES, Store, failed};
+use super::{ChannelRecord, MAX_PAGE_BYTES, Store};
 use crate::api::{Message, MessageId, Problem};
 
 impl Store {
@@ -19,7 +19,7 @@ impl Store {
             [from, MessageId(Ulid::max())].map(|id| Kind::Message.at(channel.id, id));
         let (mut messages, mut bytes) = (Vec::new(), 0);
         for entry in self.db.range(first..=last) {
-            let (key, value) = entry.map_err(failed)?;
+            let (key, value) = entry?;
             let id = keys::message_id(&key);
             if messages.len() == limit || bytes >= MAX_PAGE_BYTES {
                 return Ok((messages, Some(id)));

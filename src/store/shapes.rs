@@ -11,7 +11,7 @@ use ulid::Ulid;
 use super::keys::{self, Kind};
 use super::records::MessageRecord;
 use super::tasks;
-use super::{ChannelId, Choices, SessionRecord, Spending, Store, Write, failed, records};
+use super::{ChannelId, Choices, SessionRecord, Spending, Store, Write, records};
 use crate::api::{Decision, MessageId, Problem, Rule, SavedPrompt, TraceEntry};
 
 /// In the order of an export.
@@ -105,6 +105,11 @@ impl Shape {
         matches!(self.kind, Kind::Task)
     }
 
+    /// Whether `key`, which names `channel` if it names any, is one of these.
+    pub(super) fn owns(&self, channel: ChannelId, key: &[u8]) -> bool {
+        key.starts_with(&self.prefix(channel))
+    }
+
     fn prefix(&self, channel: ChannelId) -> Vec<u8> {
         if self.key == Key::TaskMoment {
             return tasks::prefix(self.kind);
@@ -159,8 +164,26 @@ impl Store {
                     records::decode(&value).inspect_err(|it| tracing::warn!("{it}")).ok()?;
                 Some(Record { key: shape.written(&key[skipped..]), value })
             };
-            entry.map(read).map_err(failed).transpose()
+            entry.map(read).transpose()
         })
+    }
+
+    /// The record at a key that `shape` owns.
+    pub(super) fn record_at(
+        &self,
+        shape: &Shape,
+        channel: ChannelId,
+        key: &[u8],
+    ) -> Result<Option<Record>, Problem> {
+        let written = shape.written(&key[shape.prefix(channel).len()..]);
+        Ok(self.get(key)?.map(|value| Record { key: written, value }))
+    }
+
+    /// Whether a record of any shape is stored.
+    pub(super) fn has_records(&self) -> Result<bool, Problem> {
+        let mut firsts =
+            SHAPES.iter().filter_map(|it| self.db.scan_prefix(it.kind.prefix()).next());
+        Ok(firsts.next().transpose()?.is_some())
     }
 
     /// Whether a record with this key is stored.
@@ -170,7 +193,7 @@ impl Store {
         channel: ChannelId,
         key: &str,
     ) -> Result<bool, Problem> {
-        shape.key(channel, key).map_or(Ok(false), |key| self.db.contains_key(key).map_err(failed))
+        shape.key(channel, key).map_or(Ok(false), |key| self.db.contains_key(key))
     }
 
     /// The write that removes up to `limit` messages and log entries from before `cutoff`, in milliseconds.
@@ -181,7 +204,7 @@ impl Store {
             self.db.range(prefix..end).keys()
         });
         for key in old.take(limit) {
-            write.remove(key.map_err(failed)?.to_vec());
+            write.remove(key?.to_vec());
         }
         Ok(write)
     }
@@ -190,13 +213,13 @@ impl Store {
     pub fn oldest(&self) -> Result<Option<u64>, Problem> {
         let firsts =
             self.ageing()?.into_iter().filter_map(|it| self.db.scan_prefix(it).keys().next());
-        let firsts: Vec<_> = firsts.collect::<Result<_, _>>().map_err(failed)?;
+        let firsts: Vec<_> = firsts.collect::<Result<_, _>>()?;
         Ok(firsts.iter().map(|key| keys::message_id(key).0.timestamp_ms()).min())
     }
 
     /// Makes [`Store::next_id`] pass `id`, which came from elsewhere.
     pub fn pass_id(&self, id: MessageId) {
-        let mut last = self.last_id.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let mut last = crate::threads::lock(&self.last_id);
         *last = id.0.max(*last);
     }
 
@@ -237,7 +260,7 @@ mod tests {
     fn every_kind_of_record_is_exported() {
         let with_lines_of_their_own = [Kind::Channel, Kind::Message];
         // A reply that has no words yet, a draft's files, and what storing a message notes by itself.
-        let left_out = [Kind::Pending, Kind::Hold, Kind::Attached, Kind::Change];
+        let left_out = [Kind::Pending, Kind::Hold, Kind::Attached, Kind::Change, Kind::Revision];
         let kinds = SHAPES.iter().map(|it| it.kind).chain(with_lines_of_their_own).chain(left_out);
         let mut known: Vec<_> = kinds.map(|kind| kind as u8).collect();
         let declarations = include_str!("keys.rs").split(" = b'").skip(1);

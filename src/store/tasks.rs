@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::keys::Kind;
-use super::{ChannelId, Store, Write, failed, records};
+use super::{ChannelId, Store, Write, records};
 use crate::api::{Problem, TraceEntry};
 
 /// Far above the id of any listed channel, and still exact as a number in JavaScript.
@@ -45,7 +45,7 @@ impl Store {
     pub fn task_numbers(&self) -> Result<Vec<u32>, Problem> {
         let keys: Result<Vec<_>, _> = self.db.scan_prefix(Kind::Task.prefix()).keys().collect();
         let number = |key: &sled::IVec| str::from_utf8(key.get(1..)?).ok()?.parse().ok();
-        let mut numbers: Vec<_> = keys.map_err(failed)?.iter().filter_map(number).collect();
+        let mut numbers: Vec<_> = keys?.iter().filter_map(number).collect();
         numbers.sort_unstable();
         Ok(numbers)
     }
@@ -62,7 +62,7 @@ impl Store {
     /// A task's trace, oldest first.
     pub fn trace(&self, task: u32) -> Result<Vec<TraceEntry>, Problem> {
         let values = self.db.scan_prefix(Kind::Trace.of(task_channel(task))).values();
-        values.map(|value| records::decode(&value.map_err(failed)?)).collect()
+        values.map(|value| records::decode(&value?)).collect()
     }
 }
 

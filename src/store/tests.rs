@@ -63,7 +63,8 @@ fn a_damaged_message_does_not_hide_its_neighbours() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::open(folder.path(), Secrets::default()).unwrap();
     add(&store, &channel(1), store.next_id(), "before");
-    store.db.insert(Kind::Message.at(1, store.next_id()), &b"\x01{broken"[..]).unwrap();
+    let key = Kind::Message.at(1, store.next_id());
+    store.db.call(|tree| tree.insert(key, &b"\x01{broken"[..])).unwrap();
     add(&store, &channel(1), store.next_id(), "after");
     let (messages, _) = store.history(&channel(1), None, 10).unwrap();
     assert_eq!(texts(&messages), ["before", "", "after"]);
@@ -86,8 +87,9 @@ fn a_newer_format_is_refused_before_anything_is_opened() {
 fn format_1_still_reads() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::open(folder.path(), Secrets::default()).unwrap();
-    let put =
-        |key: &[u8], json: &str| store.db.insert(key, [b"\x01", json.as_bytes()].concat()).unwrap();
+    let put = |key: &[u8], json: &str| {
+        store.db.call(|tree| tree.insert(key, [b"\x01", json.as_bytes()].concat())).unwrap()
+    };
     put(
         b"c\0\0\0\0\0\0\0\x07",
         r#"{"id":7,"name":"shop","members":["alice"],"cwd":"/code","addressed":["alice"],"unread":1,
@@ -112,4 +114,27 @@ fn format_1_still_reads() {
     assert_eq!(Part::words(&reply.parts), "Half");
     assert!(matches!(&reply.parts[1], Part::Tool(call) if call.status == ToolStatus::Unfinished));
     assert_eq!(reply.problem.as_ref().unwrap().title(), "alice stopped unexpectedly.");
+}
+
+#[test]
+fn held_writes_read_as_stored_ones_do_from_either_end() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(folder.path(), Secrets::default()).unwrap();
+    for seed in 0..100_u8 {
+        let mut chance = fastrand::Rng::with_seed(seed.into());
+        let [stored, held]: [db::Changes; 2] = [1_u8, 2].map(|value| {
+            let change =
+                |_| (vec![0xff, seed, chance.u8(0..12)], chance.bool().then(|| vec![value].into()));
+            (0..10).map(change).collect()
+        });
+        let model: std::collections::BTreeMap<_, _> = stored.iter().chain(&held).cloned().collect();
+        let expected = model.into_iter().filter_map(|(key, value)| Some((key.into(), value?)));
+        let mut expected: Vec<(sled::IVec, sled::IVec)> = expected.collect();
+        store.submit(stored, saving::IfBlocked::Fail).unwrap();
+        store.db.hold(std::iter::once(&held));
+        let entries = || store.db.scan_prefix([0xff, seed]).map(Result::unwrap);
+        assert_eq!(entries().collect::<Vec<_>>(), expected, "seed {seed}");
+        expected.reverse();
+        assert_eq!(entries().rev().collect::<Vec<_>>(), expected, "seed {seed}");
+    }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::changes::Entry;
+use super::db::Changes;
 use super::keys::Kind;
 use super::records::{self, MessageRecord};
 use super::{ChannelId, ChannelRecord, Choices, SessionRecord, Spending, failed};
@@ -90,22 +90,16 @@ impl Write {
         self.0.push((key, Some(serde_json::to_string(record))));
     }
 
-    /// What it does to messages.
-    pub(super) fn changed(&self) -> Entry {
-        let mut entry = Entry::default();
-        self.0.iter().for_each(|(key, value)| entry.note(key, value.is_none()));
-        entry
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// Every value passes through here, so no kind of record can carry a credential to the disk.
-    pub(super) fn into_batch(self, credentials: &Secrets) -> Result<sled::Batch, Problem> {
-        let mut batch = sled::Batch::default();
-        for (key, json) in self.0 {
-            match json.transpose().map_err(failed)? {
-                Some(json) => batch.insert(key, records::encode(&credentials.mask(&json))),
-                None => batch.remove(key),
-            }
-        }
-        Ok(batch)
+    pub(super) fn into_changes(self, credentials: &Secrets) -> Result<Changes, Problem> {
+        let encode = |json: String| records::encode(&credentials.mask(&json)).into();
+        let changes = self.0.into_iter();
+        changes
+            .map(|(key, json)| Ok((key, json.transpose().map_err(failed)?.map(encode))))
+            .collect()
     }
 }

@@ -209,4 +209,13 @@ mod tests {
             assert!(read(text).unwrap_err().contains(named), "{text}: {:?}", read(text));
         }
     }
+
+    #[test]
+    fn a_plan_has_at_most_100_phases_of_32_subtasks() {
+        let plan = |phases: usize, subtasks: usize| {
+            let phase = |id| serde_json::json!({"id": id, "goal": "a", "subtasks": subtasks});
+            read(&(1..=phases).map(phase).collect::<Value>().to_string()).is_ok()
+        };
+        assert_eq!([plan(100, 32), plan(101, 2), plan(1, 33)], [true, false, false]);
+    }
 }

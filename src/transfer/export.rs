@@ -1,6 +1,6 @@
 //! Writes the store out, a page at a time.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
@@ -11,7 +11,7 @@ use ulid::Ulid;
 use super::{Tracker, line, markdown};
 use crate::api::{Code, ExportFormat, MessageId, Problem, Progress, name_key};
 use crate::paths;
-use crate::store::{ChannelId, ChannelRecord, MessageKey, SHAPES, Shape, Store};
+use crate::store::{ChannelId, ChannelRecord, MessageKey, Revised, SHAPES, Shape, Store};
 
 /// A page ends with the line that takes it past this.
 const PAGE_BYTES: usize = 256 << 10;
@@ -28,12 +28,44 @@ enum Section {
     Text(String),
     Messages { name: String, after: MessageKey },
     Records { shape: &'static Shape, name: String, channel: ChannelId, after: Option<String> },
+    Revised { keys: BTreeSet<Vec<u8>>, names: HashMap<ChannelId, String> },
 }
 
 impl Export {
     /// The messages of one channel or, without one, all that is stored.
     pub fn new(store: &Store, only: Option<&str>, format: ExportFormat) -> Result<Self, Problem> {
-        let mut all = store.channels()?;
+        Self::of_channels(store, store.channels()?, only, format)
+    }
+
+    /// For a backup: every channel with its id, and then what the `revised` keys stand for, or else all the rest.
+    pub(super) fn backup(
+        store: &Store,
+        revised: Option<BTreeSet<Vec<u8>>>,
+    ) -> Result<Self, Problem> {
+        let all = store.channels()?;
+        let lines = all.iter().map(|it| format!("{}\n", line::of_backed_up_channel(it))).collect();
+        let live = all.iter().filter(|it| !it.deleted);
+        let names = live.map(|it| (it.id, it.name.clone())).collect();
+        let mut export = Self::of_channels(store, all, None, ExportFormat::Jsonl)?;
+        match revised {
+            Some(keys) => export.sections = [Section::Revised { keys, names }].into(),
+            None => export.sections.retain(|section| !matches!(section, Section::Text(_))),
+        }
+        export.sections.push_front(Section::Text(lines));
+        Ok(export)
+    }
+
+    /// How many messages the pages so far have had.
+    pub(super) fn messages(&self) -> usize {
+        self.messages
+    }
+
+    fn of_channels(
+        store: &Store,
+        mut all: Vec<ChannelRecord>,
+        only: Option<&str>,
+        format: ExportFormat,
+    ) -> Result<Self, Problem> {
         // Declared channels get their ids in whatever order each home first met them.
         all.sort_by_cached_key(|it| match &it.declared {
             Some(declared) => (0, name_key(&declared.name), it.name.clone()),
@@ -117,8 +149,36 @@ impl Export {
                     }
                 }
             }
+            Section::Revised { mut keys, names } => {
+                while let Some(key) = keys.pop_first() {
+                    page.extend(self.revised_line(&key, &names)?.map(|line| format!("{line}\n")));
+                    if page.len() >= PAGE_BYTES {
+                        return Ok(Some(Section::Revised { keys, names }));
+                    }
+                }
+            }
         }
         Ok(None)
+    }
+
+    /// None for what is in a channel that is not among `names`.
+    fn revised_line(
+        &mut self,
+        key: &[u8],
+        names: &HashMap<ChannelId, String>,
+    ) -> Result<Option<serde_json::Value>, Problem> {
+        Ok(match self.store.revised(key)? {
+            Revised::Message(channel, mut message) => names.get(&channel).map(|name| {
+                message.channel.clone_from(name);
+                self.messages += 1;
+                line::of_message(&message, &self.store)
+            }),
+            Revised::Record(shape, channel, record) if shape.is_in_channel => {
+                names.get(&channel).map(|name| line::of_record(shape, name, record))
+            }
+            Revised::Record(shape, _, record) => Some(line::of_record(shape, "", record)),
+            Revised::Removed => Some(line::of_removal(key)),
+        })
     }
 
     /// Writes all of it to `file`, which is replaced only once that has worked. Returns how many messages.

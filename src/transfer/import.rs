@@ -97,7 +97,7 @@ impl Import {
                     }
                     None
                 }
-                Line::Unknown => None,
+                Line::Removed(_) | Line::Label | Line::Unknown => None,
             };
             if let Some(name) = name {
                 named.entry(name_key(&name)).or_insert_with(|| Wanted {
@@ -147,7 +147,7 @@ impl Import {
                 Line::Record { shape, channel, record } => {
                     writer.record(shape, channel.as_deref().map(place).transpose()?, &record)?;
                 }
-                Line::Channel(_) => {}
+                Line::Channel(_) | Line::Removed(_) | Line::Label => {}
                 Line::Unknown => writer.done.unknown += 1,
             }
             (lines, bytes, unflushed) = (lines + 1, bytes + length, unflushed + length);

@@ -15,6 +15,9 @@ use crate::api::{
 use crate::store::{ChannelRecord, Record, SHAPES, Shape, Store};
 
 const CHANNEL: &str = "channel";
+const REMOVED: &str = "removed";
+/// The type of a backup's last line.
+pub(super) const LABEL: &str = "backup";
 
 pub(super) enum Line {
     Message(Box<Incoming>),
@@ -24,6 +27,10 @@ pub(super) enum Line {
         channel: Option<String>,
         record: Record,
     },
+    /// In a backup of changes: the store's key of what has gone.
+    Removed(Vec<u8>),
+    /// What a backup says of itself.
+    Label,
     /// Of a type that a later version has.
     Unknown,
 }
@@ -89,10 +96,11 @@ pub(super) fn of_message(message: &Message, store: &Store) -> Value {
     line
 }
 
-/// A copy that has gone does not keep the rest from being saved.
+/// A copy that has gone or changed does not keep the rest from being saved.
 fn of_file(attachment: &Attachment, store: &Store) -> Value {
     let mut value = json!(attachment);
     match store.read_attachment(attachment) {
+        Ok(bytes) if bytes.len() != attachment.size => tracing::warn!("{}", attachment.missing()),
         Ok(bytes) => value["data"] = BASE64_STANDARD.encode(bytes).into(),
         Err(problem) => tracing::warn!("{problem}"),
     }
@@ -104,6 +112,15 @@ pub(super) fn of_channel(channel: &ChannelRecord) -> Value {
     let mut value = json!(channel);
     value.as_object_mut().and_then(|fields| fields.shift_remove("id"));
     json!({ "type": CHANNEL, "value": value })
+}
+
+/// With its id, which names its folder and its drafts.
+pub(super) fn of_backed_up_channel(channel: &ChannelRecord) -> Value {
+    json!({ "type": CHANNEL, "value": channel })
+}
+
+pub(super) fn of_removal(key: &[u8]) -> Value {
+    json!({ "type": REMOVED, "key": BASE64_STANDARD.encode(key) })
 }
 
 pub(super) fn of_record(shape: &Shape, channel: &str, Record { key, value }: Record) -> Value {
@@ -123,6 +140,8 @@ pub(super) fn read(text: &str) -> Result<Line, String> {
     match SHAPES.iter().find(|shape| shape.name == kind) {
         Some(shape) => fields.record(shape),
         None if kind == CHANNEL => fields.channel(),
+        None if kind == REMOVED => Ok(fields.removal().map_or(Line::Unknown, Line::Removed)),
+        None if kind == LABEL => Ok(Line::Label),
         None if kind == "message" || fields.has_all(["role", "text"]) => fields.message(),
         None => Ok(Line::Unknown),
     }
@@ -193,6 +212,10 @@ impl Fields {
         let record = Record { key: self.required("key")?, value: self.required("value")? };
         shape.check(&record)?;
         Ok(Line::Record { shape, channel: channel.transpose()?, record })
+    }
+
+    fn removal(mut self) -> Option<Vec<u8>> {
+        BASE64_STANDARD.decode(self.required::<String>("key").ok()?).ok()
     }
 
     fn has_all(&self, names: [&str; 2]) -> bool {

@@ -1,7 +1,8 @@
-//! History in and out: exports, imports, and what a moved configuration has left. `docs/your-data.md` has the format.
+//! History in and out: exports, imports, backups, and what a moved configuration has left. `docs/your-data.md` has the format.
 //!
 //! All of it blocks, and none of it holds more than a page of messages at a time.
 
+mod backups;
 mod export;
 mod import;
 mod left;
@@ -9,14 +10,17 @@ mod line;
 mod markdown;
 mod placing;
 mod reader;
+mod recovery;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use tokio_util::sync::CancellationToken;
 
+pub use backups::{Backup, Backups, Occasion};
 pub use export::Export;
 pub use import::{Destination, Import, Wanted};
 pub use left::Left;
+pub use recovery::{dismiss_recovery, open_or_recover, recovery_notice};
 
 use crate::api::{Code, Problem, Progress};
 

@@ -93,7 +93,7 @@ impl Placer {
         let time = milliseconds(at).min(self.now);
         // An id has no time before 1970 and must have none after now. The bits after its time keep that order.
         let beyond = |from: i64| u128::from(since_1970.abs_diff(from)) << 30 | count;
-        let rest = if since_1970 < 0 {
+        let rest = if since_1970 <= 0 {
             beyond(Timestamp::MIN.as_millisecond())
         } else if milliseconds(at) > self.now {
             1 << 79 | beyond(self.now.cast_signed())

@@ -288,4 +288,37 @@ mod tests {
         assert_eq!(Part::words(&parts).len(), 31 << 20);
         assert!(matches!(&parts[1..], [Part::Note { problem }] if problem.code == Code::ReplyCut));
     }
+
+    #[test]
+    fn any_stream_is_stored_as_its_readers_saw_it_with_every_word_in_order() {
+        for seed in 0..200 {
+            let (mut chance, mut draft, mut said) =
+                (fastrand::Rng::with_seed(seed), draft(), String::new());
+            let (id, channel, agent) = (draft.turn, String::new(), String::new());
+            let (at, phase, parts) = (jiff::Timestamp::UNIX_EPOCH, draft.phase, Vec::new());
+            let turn = crate::api::Turn { id, chain: id, channel, agent, at, phase, parts };
+            draft.hub.publish(Event::TurnAdded(turn));
+            for _ in 0..chance.usize(0..60) {
+                let piece = chance.choice(["", "a", "b ", " é", "😀", "\n"]).unwrap();
+                match chance.u8(0..8) {
+                    0 => draft.thought(piece.into()),
+                    1 => drop(draft.tool(call(piece))),
+                    2 => {
+                        draft.plan(vec![PlanStep { text: piece.into(), status: StepStatus::Done }])
+                    }
+                    kind => {
+                        said.push_str(piece);
+                        draft.text(piece.into(), (kind < 5).then(|| kind.to_string()));
+                    }
+                }
+            }
+            assert_eq!(
+                draft.hub.read(|state| state.turns[0].parts.clone()),
+                draft.parts,
+                "seed {seed}"
+            );
+            let words = Part::words(&draft.finish());
+            assert_eq!(words.replace('\n', ""), said.replace('\n', ""), "seed {seed}");
+        }
+    }
 }

@@ -219,8 +219,8 @@ impl Run<'_> {
         let noted =
             prompted.map_or(Ok(()), |it| it.settle(&services.store, order, &mut reply, &mut write));
         write.message(order.venue.channel, &reply);
-        if let Err(problem) = services.store.commit(write).await.and(noted) {
-            // The words stay on screen, and the reply says that they are not safe.
+        if let Err(problem) = services.store.commit_or_hold(write).await.and(noted) {
+            // The words stay on screen, and the reply says that they are not safe yet.
             (reply.status, reply.problem) = (MessageStatus::Failed, Some(problem));
         }
         let problem = reply.problem.as_ref().map(ToString::to_string);

@@ -2,18 +2,10 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::time::Duration;
 
 use rustix::process::Signal;
-use sidekicks::process::is_running;
 
-use crate::sandbox::{ALICE, Sandbox, eventually, files_in, pid_of, signal};
-
-fn kill_runtime(sandbox: &Sandbox) {
-    let pid = pid_of(&sandbox.status());
-    signal(pid, Signal::KILL);
-    eventually("the runtime is dead", || !is_running(pid));
-}
+use crate::sandbox::{ALICE, Sandbox, eventually, files_in, signal};
 
 #[test]
 fn quit_keeps_the_words_of_running_and_queued_turns() {
@@ -49,7 +41,7 @@ fn a_crash_costs_only_the_unfinished_reply_and_says_so() {
     sandbox.ask("say kept");
     let mut ask = sandbox.spawn(&["ask", "say lost; wait ROOT/never"]);
     ask.expect("lost");
-    kill_runtime(&sandbox);
+    sandbox.kill_runtime();
     ask.wait().assert(1, &["lost touch"]);
     sandbox.run(&["status"]).assert(1, &[]);
 
@@ -59,34 +51,6 @@ fn a_crash_costs_only_the_unfinished_reply_and_says_so() {
         ["alice done: kept", &question, "alice interrupted: "]
     );
     assert_eq!(sandbox.ask("say on"), "on");
-}
-
-#[test]
-fn kills_at_any_moment_lose_no_acknowledged_reply() {
-    let rounds = std::env::var("SIDEKICKS_TEST_ROUNDS").map_or(5, |rounds| rounds.parse().unwrap());
-    let sandbox = Sandbox::new(ALICE);
-    let mut acknowledged = Vec::new();
-    for round in 0..rounds {
-        acknowledged.push(sandbox.ask(&format!("say {round}")));
-        let asks: Vec<_> =
-            (0..6).map(|n| sandbox.spawn(&["ask", &format!("say {round}.{n}")])).collect();
-        std::thread::sleep(Duration::from_millis(round * 7 % 40));
-        kill_runtime(&sandbox);
-        let ran = asks.into_iter().map(|ask| ask.wait());
-        acknowledged.extend(
-            ran.filter(|ran| ran.status == Some(0)).map(|ran| ran.stdout.trim().to_owned()),
-        );
-    }
-    let transcript = sandbox.transcript("general");
-    for reply in acknowledged {
-        assert_eq!(
-            transcript.iter().filter(|it| **it == format!("alice done: {reply}")).count(),
-            1,
-            "{reply}"
-        );
-    }
-    let by = |author| transcript.iter().filter(|line| line.starts_with(author)).count();
-    assert_eq!(by("you"), by("alice"), "every question has a reply or an interruption");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod adoption;
 mod attachments;
+mod backups;
 #[cfg(feature = "desktop")]
 mod browser;
 mod builtin;
@@ -9,13 +10,17 @@ mod channel_edits;
 mod chat;
 mod commands;
 mod config_files;
+mod damage;
 mod data;
 mod durability;
 mod floors;
+#[cfg(target_os = "linux")]
+mod full_disk;
 mod git;
 mod hosting;
 mod inbox;
 mod installed;
+mod limits;
 mod local;
 mod login_entry;
 mod logins;
@@ -28,6 +33,7 @@ mod opencode;
 mod packaging;
 mod permissions;
 mod person;
+mod properties;
 mod real_agent;
 mod reload;
 mod replies;
@@ -39,11 +45,13 @@ mod search;
 mod sessions;
 mod settings;
 mod setup;
+mod strain;
 mod tasks;
 mod team;
 mod toolkits;
 mod transfer;
 mod unattended;
+mod versions;
 mod window;
 mod wire;
 mod workspace;

@@ -192,6 +192,20 @@ impl Sandbox {
         serde_json::from_str(&self.ok(&["status", "--json"])).unwrap()
     }
 
+    /// The codes of the status's problems.
+    #[track_caller]
+    pub fn problem_codes(&self) -> Vec<String> {
+        let problems = self.status()["problems"].take();
+        problems.as_array().unwrap().iter().map(|it| it["code"].as_str().unwrap().into()).collect()
+    }
+
+    /// `kill -9`, and waits for the end.
+    pub fn kill_runtime(&self) {
+        let pid = pid_of(&self.status());
+        signal(pid, Signal::KILL);
+        eventually("the runtime is dead", || !sidekicks::process::is_running(pid));
+    }
+
     /// The agent's object in `status --json`, or null.
     pub fn agent(&self, name: &str) -> Value {
         self.listed("agents", name)
@@ -339,6 +353,11 @@ pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
 #[track_caller]
 pub fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
     wait_for(what, || condition().then_some(()));
+}
+
+/// How often a test of chance repeats: `usual` times, or as `SIDEKICKS_TEST_ROUNDS` says.
+pub fn rounds(usual: u64) -> u64 {
+    std::env::var("SIDEKICKS_TEST_ROUNDS").map_or(usual, |rounds| rounds.parse().unwrap())
 }
 
 /// Every file below `folder`, with its bytes.

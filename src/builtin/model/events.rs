@@ -141,8 +141,12 @@ mod tests {
 
     /// Each piece as text, with the body fed one byte at a time.
     fn pieces(body: &str) -> Vec<String> {
+        pieces_by(body, 1)
+    }
+
+    fn pieces_by(body: &str, bytes: usize) -> Vec<String> {
         let mut events = Events::default();
-        body.bytes().for_each(|byte| events.feed(&[byte]));
+        body.as_bytes().chunks(bytes).for_each(|chunk| events.feed(chunk));
         events.end();
         let text = |piece| match piece {
             Ok(Piece::Chunk(chunk)) => Value::to_string(&chunk),
@@ -178,5 +182,47 @@ mod tests {
         assert_eq!(pieces("data: {\"tool_calls\":[\n\n"), ["ProviderCutOff"]);
         assert_eq!(pieces("{\"status\": \"ok\"}"), ["ProviderNotApi"]);
         assert_eq!(pieces("<html>\nSign in\n</html>"), ["ProviderNotApi"]);
+    }
+
+    #[test]
+    fn any_body_reads_the_same_however_it_is_cut() {
+        let signs = [
+            "data: ",
+            "data:",
+            "event: error",
+            "error: ",
+            "{\"choices\":\"é😀\"}",
+            "{\"choices\":",
+            "1}",
+            "[DONE]",
+            "\n",
+            "\n",
+            "\r\n",
+            "\r",
+            ": ping",
+            "\u{feff}",
+            "[",
+            "\"\\ud83d\"",
+            "\"tool_calls\"",
+        ];
+        for seed in 0..1000 {
+            let mut chance = fastrand::Rng::with_seed(seed);
+            let body: String =
+                (0..chance.usize(1..30)).map(|_| chance.choice(signs).unwrap()).collect();
+            assert_eq!(
+                pieces_by(&body, chance.usize(1..9)),
+                pieces_by(&body, body.len()),
+                "{body:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn an_endless_piece_fails_the_answer() {
+        let mut events = Events { line: vec![b'x'; 32 << 20], ..Events::default() };
+        events.feed(b"");
+        assert!(events.pop().is_none());
+        events.feed(b"x");
+        assert!(matches!(events.pop(), Some(Err(it)) if it.problem.code == Code::ProviderNotApi));
     }
 }

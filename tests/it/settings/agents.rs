@@ -58,6 +58,10 @@ fn a_form_changes_only_what_was_typed_and_never_sees_a_secret() {
         (json!({"args": "--name ********"}), Code::SettingMasked),
         (json!({"env": [{"name": "SHOWN", "value": null}]}), Code::SettingMasked),
         (json!({"env": [{"name": "A B", "value": ""}]}), Code::SettingVariable),
+        (
+            json!({"env": (0..201).map(|n| json!({"name": format!("A{n}"), "value": ""})).collect::<Vec<_>>()}),
+            Code::SettingVariable,
+        ),
         (json!({"args": "'open"}), Code::SettingQuote),
         (json!({"command": " "}), Code::SettingIncomplete),
         (json!({"start": "never"}), Code::SettingInvalid),

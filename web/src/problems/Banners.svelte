@@ -2,6 +2,7 @@
 <script lang="ts">
   import RestartButton from "../agents/RestartButton.svelte";
   import { isStillRunning } from "../agents/status";
+  import type { Problem } from "../api/types";
   import AdoptButtons from "../data/AdoptButtons.svelte";
   import { getApp } from "../state/context";
   import { t } from "../text";
@@ -13,6 +14,14 @@
     app.standingProblems.filter(({ code }) => code !== "no_agents" || app.entries.length > 0),
   );
   const unstopped = $derived(app.live.agents.filter(isStillRunning));
+
+  /** The notice of a recovery outlasts the runtime, until it is put away there too. */
+  function dismiss(problem: Problem) {
+    app.dismiss(problem);
+    if (/^store_(lost|restored)/.test(problem.code)) {
+      void app.run({ type: "backup", request: { type: "dismiss" } });
+    }
+  }
 </script>
 
 {#if app.away ?? problems.length + unstopped.length > 0}
@@ -32,7 +41,7 @@
             </ProblemCard>{/if}
         {/each}
         {#each problems as problem, index (index)}
-          <ProblemCard {problem} tone="warning" ondismiss={() => app.dismiss(problem)}>
+          <ProblemCard {problem} tone="warning" ondismiss={() => dismiss(problem)}>
             {#if problem.code === "history_left"}<AdoptButtons
                 file={problem.params.file ?? ""}
               />{/if}

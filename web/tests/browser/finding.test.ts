@@ -115,3 +115,20 @@ test("the history of a moved configuration is offered and adopted", async () => 
   await app.sees("Left behind");
   expect(await app.button("Adopt them").count()).toBe(0);
 });
+
+test("a damaged database is told of until the notice is put away", async () => {
+  const app = await Popover.open();
+  app.runtime.write("old.jsonl", lines(["Kept safe"]));
+  await app.runtime.run("import", app.runtime.gate("old.jsonl"));
+  await app.runtime.stop("SIGTERM");
+  await app.button("Reconnect").waitFor();
+  app.runtime.emptyDatabase();
+  await app.button("Reconnect").click();
+
+  await app.sees(/The database was damaged/);
+  await app.inspect("recovery");
+  expect(await app.runtime.run("history", "shop")).toContain("Kept safe");
+  expect(await app.runtime.run("status")).toContain("was restored");
+  await app.button("Dismiss").click();
+  await expect.poll(() => app.runtime.run("status")).not.toContain("was restored");
+});

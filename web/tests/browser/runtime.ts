@@ -89,6 +89,12 @@ export class Runtime {
     renameSync(join(theirs, readdirSync(theirs)[0] ?? ""), place);
   }
 
+  /** Cuts the stopped runtime's database to nothing. */
+  emptyDatabase(): void {
+    const instances = join(this.#environment.SIDEKICKS_HOME, "instances");
+    writeFileSync(join(instances, readdirSync(instances)[0] ?? "", "store/db/db"), "");
+  }
+
   /** A file for the scripted agent to wait for. */
   gate(name: string): string {
     return join(this.home, name);
