@@ -27,8 +27,8 @@ use sysinfo::{Pid, ProcessesToUpdate, System};
 
 const RUNS: usize = 25;
 const GUARD_MILLIS: f64 = 1.0;
-/// Two runs of the same query differ by about this much.
-const NOISE_MEGABYTES: f64 = 1.0;
+/// What the allocator and the audit log add over a few queries. Holding the rows would take over a hundred.
+const NOISE_MEGABYTES: f64 = 2.0;
 
 fn main() -> ExitCode {
     let times: Vec<_> =
@@ -69,24 +69,26 @@ fn guard_time(line: &str) -> f64 {
 }
 
 fn compare(engine: &str, url: &str, sql: &str) -> bool {
-    let [(few, _), (many, time)] = [1000, 1_000_000].map(|rows| peak(url, sql, rows));
+    // One runtime for both, since two differ by megabytes in which pages of the executable they have touched.
+    let sandbox = Sandbox::new(&json!({ "sources": { "it": { "url": url } } }).to_string());
+    let runtime = sandbox.serve();
+    let [(few, _), (many, time)] =
+        [1000, 1_000_000].map(|rows| peak(&sandbox, runtime.pid(), sql, rows));
     let what = format!(
         "{engine}, a million rows ({many:.1} MB, {time:.0} ms) beyond a thousand ({few:.1} MB)"
     );
     report(&what, many - few, NOISE_MEGABYTES, " MB")
 }
 
-/// The most megabytes that a new runtime holds during five queries of `rows` rows, and their median milliseconds.
-fn peak(url: &str, sql: &str, rows: usize) -> (f64, f64) {
-    let sandbox = Sandbox::new(&json!({ "sources": { "it": { "url": url } } }).to_string());
-    let (runtime, is_done) = (sandbox.serve(), AtomicBool::new(false));
-    let pid = Pid::from_u32(runtime.pid());
+/// The most megabytes that the runtime holds during five queries of `rows` rows, and their median milliseconds.
+fn peak(sandbox: &Sandbox, runtime: u32, sql: &str, rows: usize) -> (f64, f64) {
+    let (pid, is_done) = (Pid::from_u32(runtime), AtomicBool::new(false));
     let watch = || {
         let (mut system, mut most) = (System::new(), 0);
         while !is_done.load(Relaxed) {
             system.refresh_processes(ProcessesToUpdate::Some(&[pid]), true);
             most = most.max(system.process(pid).unwrap().memory());
-            std::thread::sleep(Duration::from_millis(1));
+            std::thread::sleep(Duration::from_millis(2));
         }
         most as f64 / 1e6
     };

@@ -114,7 +114,10 @@ impl Git {
             !name.starts_with(b"GIT_")
                 || KEPT_VARIABLES.iter().any(|kept| name.starts_with(kept.as_bytes()))
         };
-        let inherited = self.shell.variables().filter(|(name, _)| is_kept(name));
+        let inherited = self
+            .shell
+            .variables()
+            .filter(|(name, _)| is_kept(name) && !self.keeper.withholds(name));
         let mut command = Command::new(name);
         command.current_dir(folder).env_clear().envs(inherited).envs(VARIABLES);
         Call { command, keeper: self.keeper.clone() }

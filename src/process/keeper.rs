@@ -57,6 +57,11 @@ impl Keeper {
         self.link().withheld.extend(names);
     }
 
+    /// Whether the variable `name` is one of those, which matters where an environment is built from nothing.
+    pub fn withholds(&self, name: &std::ffi::OsStr) -> bool {
+        name.to_str().is_some_and(|name| self.link().withheld.contains(name))
+    }
+
     /// A place for a child that is about to start.
     pub fn ward(&self) -> Ward {
         let mut link = self.link();
@@ -117,11 +122,6 @@ impl Ward {
             }
         }
         detach(command).env(MARK_VARIABLE, &self.mark);
-    }
-
-    /// Whether the variable `name` is one that children get only where the configuration gives it to them.
-    pub fn withholds(&self, name: &str) -> bool {
-        self.keeper.link().withheld.contains(name)
     }
 
     /// Names the child, which leads a session of its own.

@@ -4,8 +4,11 @@ use std::io::{self, Read};
 
 use clap::Args;
 
-use crate::api::{AuditEntry, Command, Problem, QueryOutcome, Reply, SourceReply, SourceRequest};
+use crate::api::{
+    AuditEntry, Code, Command, Problem, QueryOutcome, Reply, SourceReply, SourceRequest,
+};
 use crate::cli::{Outcome, output, require_person, unexpected_reply};
+use crate::files;
 use crate::ipc::{BrokenConfig, Client};
 use crate::paths::Paths;
 use crate::toolkits::data::guard::MAX_SQL_BYTES;
@@ -64,9 +67,10 @@ fn call(client: &mut Client, request: SourceRequest) -> Result<SourceReply, Prob
 pub(super) fn query(paths: &Paths, Query { source, mut sql, json, csv }: Query) -> Outcome {
     if sql == "-" {
         let mut bytes = Vec::new();
-        // A little more than the limit is enough to be refused.
-        io::stdin().take(MAX_SQL_BYTES as u64 + 4).read_to_end(&mut bytes)?;
-        sql = String::from_utf8_lossy(&bytes).into();
+        // In any encoding, this much is past the limit, so a statement that is cut here is refused.
+        io::stdin().take(8 * MAX_SQL_BYTES as u64).read_to_end(&mut bytes)?;
+        sql = files::decode(&bytes)
+            .map_err(|error| Problem::new(Code::SqlUnreadable).because(error))?;
     }
     let reply = call(&mut connect(paths)?, SourceRequest::Query { source, sql })?;
     let SourceReply::Result { result } = reply else { return Err(unexpected_reply().into()) };

@@ -99,9 +99,9 @@ impl Work {
         let mut command = std::process::Command::new("/bin/sh");
         command.args(["-c", line]).current_dir(folder).env_clear();
         let variables = self.context.workshop.services.shell.variables();
-        let variables = variables.filter(|(name, _)| {
-            name.to_str().is_none_or(|name| !ward.withholds(name) || line.contains(name))
-        });
+        let keeper = &self.context.workshop.services.keeper;
+        let variables = variables
+            .filter(|(name, _)| !keeper.withholds(name) || line.contains(&*name.to_string_lossy()));
         command.envs(variables.filter(|(name, _)| GIT_PLACES.iter().all(|place| name != place)));
         command.env("PWD", folder).env("NO_COLOR", "1");
         ward.prepare(command.stdin(Stdio::null()).stdout(input.try_clone()?).stderr(input));

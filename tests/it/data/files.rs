@@ -91,7 +91,7 @@ fn a_file_is_never_created_and_one_in_wal_mode_is_read_while_it_is_written() {
 }
 
 #[test]
-fn every_query_is_audited_and_the_log_is_exported() {
+fn every_query_is_audited_and_the_log_is_exported_and_ages() {
     let sandbox = shop(&format!("{SHOP}channels: {{ finance: {{}} }}"));
     query(&sandbox, "shop", "SELECT * FROM orders");
     sandbox.run(&["data", "query", "shop", "DELETE FROM orders"]).assert(3, &["DELETE"]);
@@ -127,6 +127,13 @@ fn every_query_is_audited_and_the_log_is_exported() {
     other.write("all.jsonl", &sandbox.ok(&["export"]));
     other.ok(&["import", "ROOT/all.jsonl"]);
     assert_eq!(audit(&other), log);
+
+    let old = json!({"type": "query", "key": ulid::Ulid::from_parts(1, 1), "value": log[0]});
+    other.write("old.jsonl", &old.to_string());
+    other.ok(&["import", "ROOT/old.jsonl"]);
+    assert_eq!(audit(&other).len(), 5);
+    other.write_config("preferences: { retention_days: 30 }");
+    eventually("the old entry is gone", || audit(&other) == log);
 }
 
 #[test]

@@ -22,3 +22,18 @@ fn a_coder_is_reminded_of_facts_and_looks_others_up_without_a_question() {
     let said = serde_json::json!(said).to_string();
     assert!(said.contains("an otter") && !said.contains("heron"), "{said}");
 }
+
+#[test]
+fn a_sources_variable_reaches_only_the_commands_that_name_it() {
+    let mut shop = Shop::new(
+        "  checks: ['env > ROOT/inherited', 'echo $SALES > ROOT/named']\n\
+         sources:\n  sales: { url: 'mysql://me:${SALES}@db.invalid/a' }\n",
+    );
+    shop.0.set_env("SALES", "planted");
+    shop.script("my shop/.git/hooks/post-checkout", "#!/bin/sh\nenv > ROOT/hooked\n");
+    shop.settle(&shop.start(), "ready");
+    assert_eq!(shop.read("named"), "planted\n");
+    for variables in ["inherited", "hooked"].map(|file| shop.read(file)) {
+        assert!(variables.contains("HOME=") && !variables.contains("planted"), "{variables}");
+    }
+}
