@@ -228,13 +228,10 @@ test("a button installs the extension for the browsers that the person has", asy
   await app.choose("Browser activity");
   await inDialog(app, "No activity yet");
   await app.page.keyboard.press("Escape");
-  await app.choose("Settings");
+  await app.expectCursorInComposer();
+  await app.page.keyboard.press("ControlOrMeta+,");
   await inDialog(app, "Not connected");
-  await app.page
-    .getByRole("listitem")
-    .filter({ hasText: "Browser extension" })
-    .getByRole("button")
-    .click();
+  await app.button("Install extension").click();
   await app.button("Copy the folder").scrollIntoViewIfNeeded();
   await app.inspect("settings-extension");
   expect(readdirSync(join(chromium, "NativeMessagingHosts"))).toHaveLength(1);

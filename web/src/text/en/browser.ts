@@ -3,7 +3,7 @@ export const browser = {
   extension: "Browser extension",
   connected: (names: string) => `Connected to ${names}`,
   absent: "Not connected",
-  install: "Install",
+  install: "Install extension",
   reinstall: "Install again",
   steps:
     "In your browser, open chrome://extensions, turn on Developer mode, choose “Load unpacked” and pick this folder:",

@@ -5,7 +5,7 @@ export const browser: Texts["browser"] = {
   extension: "Extension du navigateur",
   connected: (names) => `Connectée à ${names}`,
   absent: "Non connectée",
-  install: "Installer",
+  install: "Installer l'extension",
   reinstall: "Réinstaller",
   steps:
     "Dans votre navigateur, ouvrez chrome://extensions, activez le mode développeur, choisissez « Charger l'extension non empaquetée », puis ce dossier :",

@@ -5,7 +5,7 @@ export const browser: Texts["browser"] = {
   extension: "브라우저 확장 프로그램",
   connected: (names) => `연결됨: ${names}`,
   absent: "연결되지 않음",
-  install: "설치",
+  install: "확장 프로그램 설치",
   reinstall: "다시 설치",
   steps:
     "브라우저에서 chrome://extensions 페이지를 열고 개발자 모드를 켠 뒤, 압축해제된 확장 프로그램 로드를 눌러 이 폴더를 선택하세요.",
