@@ -23,6 +23,8 @@ pub(super) struct Follower {
     printed: BTreeSet<MessageId>,
     stored: HashMap<MessageId, Message>,
     is_over: bool,
+    /// No later snapshot is from before the chain began.
+    has_begun: bool,
     questions: Questions,
 }
 
@@ -36,7 +38,18 @@ impl Follower {
         questions: Questions,
     ) -> Self {
         let (due, printed, stored) = (turns.into_iter().collect(), BTreeSet::new(), HashMap::new());
-        Self { client, state, channel, chain, due, printed, stored, is_over: false, questions }
+        Self {
+            client,
+            state,
+            channel,
+            chain,
+            due,
+            printed,
+            stored,
+            is_over: false,
+            has_begun: false,
+            questions,
+        }
     }
 
     /// Prints the replies one after another, though they may be written at once. Returns the worst exit status.
@@ -90,6 +103,7 @@ impl Follower {
         match event {
             Event::TurnAdded(turn) if turn.chain == self.chain => self.expect(turn.id),
             Event::Message(message) => self.keep(*message),
+            Event::ChainStarted(chain) => self.has_begun |= chain == self.chain,
             Event::ChainEnded(chain) => self.is_over |= chain == self.chain,
             Event::Snapshot(_) => self.catch_up()?,
             _ => {}
@@ -112,7 +126,12 @@ impl Follower {
 
     /// A reader that lagged gets a snapshot, and what ended meanwhile is only in the store.
     fn catch_up(&mut self) -> Result<(), Problem> {
-        self.is_over = !self.state.chains.contains(&self.chain);
+        let is_listed = self.state.chains.contains(&self.chain);
+        if !std::mem::replace(&mut self.has_begun, true) && !is_listed {
+            // It may have been taken just before the message was sent. Another one will tell.
+            return self.client.call(Command::Subscribe).map(drop);
+        }
+        self.is_over = !is_listed;
         let live: Vec<_> =
             self.state.turns.iter().filter(|it| it.chain == self.chain).map(|it| it.id).collect();
         live.into_iter().for_each(|id| self.expect(id));
