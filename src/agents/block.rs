@@ -8,8 +8,8 @@ use base64::engine::general_purpose::STANDARD;
 
 use super::session::Session;
 use crate::api::{Attachment, Code, MAX_ATTACHED_BYTES, Problem};
-use crate::files;
 use crate::store::Store;
+use crate::{documents, files};
 
 /// The most text from files in one prompt. More would fill any context, and is better read in portions.
 const MAX_EMBEDDED_BYTES: usize = 1_000_000;
@@ -30,6 +30,8 @@ pub struct Packer {
     takes_embedded: bool,
     /// It cannot follow a link to a file on this computer.
     is_remote: bool,
+    /// It has no reader of its own for a PDF or a Word file.
+    needs_extraction: bool,
     room: usize,
     room_for_text: usize,
     notes: Vec<Problem>,
@@ -45,6 +47,7 @@ impl Packer {
             takes_images: abilities.image,
             takes_embedded: abilities.embedded_context,
             is_remote: peer.profile.is_remote,
+            needs_extraction: peer.profile.is_builtin(),
             room: MAX_ATTACHED_BYTES,
             room_for_text: if peer.profile.is_remote { usize::MAX } else { MAX_EMBEDDED_BYTES },
             notes: Vec::new(),
@@ -85,13 +88,19 @@ impl Packer {
             let image = acp::ImageContent::new(STANDARD.encode(bytes), mime).uri(uri.to_owned());
             return Some(acp::ContentBlock::Image(image));
         }
-        let text = files::text(bytes).filter(|text| text.len() <= self.room_for_text);
+        let (text, mime) = if self.needs_extraction && documents::is_packaged(&file.name, bytes) {
+            let read = documents::read(&file.name, bytes).map_err(|it| self.notes.push(it));
+            (read.ok().map(|document| document.text), "text/plain")
+        } else {
+            (files::text(bytes), file.mime.as_str())
+        };
+        let text = text.filter(|text| text.len() <= self.room_for_text);
         let contents = match (text, self.takes_embedded, self.is_remote) {
             (Some(text), true, _) => {
                 self.room_for_text -= text.len();
                 let contents = acp::TextResourceContents::new(text, uri);
                 acp::EmbeddedResourceResource::TextResourceContents(
-                    contents.mime_type(file.mime.clone()),
+                    contents.mime_type(mime.to_owned()),
                 )
             }
             (None, true, true) => {

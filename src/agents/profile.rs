@@ -54,6 +54,10 @@ impl Profile {
         }
     }
 
+    pub(super) fn is_builtin(&self) -> bool {
+        self.program().is_none()
+    }
+
     fn program(&self) -> Option<&Program> {
         match &self.kind {
             AgentKind::Program(program) => Some(program),

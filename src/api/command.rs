@@ -143,6 +143,8 @@ pub enum Command {
     CancelInstall,
     /// Reads or changes the settings. Answered with [`Reply::Settings`], out of order unless it sets a preference.
     Settings { request: super::SettingsRequest },
+    /// Reads or changes the glossary. Answered with [`Reply::Glossary`].
+    Glossary { request: super::GlossaryRequest },
     /// Something about a task. [`TaskCommand`] says how each is answered.
     Task { action: TaskCommand },
     /// Reads or changes what is remembered. Answered with [`Reply::Facts`].
@@ -219,6 +221,8 @@ pub enum Reply {
     Sources(super::SourceReply),
     /// Every task, oldest first.
     Tasks(Vec<TaskSummary>),
+    /// What the request's own comment says.
+    Glossary(super::GlossaryReply),
     /// One task.
     Task(Box<TaskDetail>),
     /// A task's changes.

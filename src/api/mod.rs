@@ -7,6 +7,7 @@ mod browser;
 mod command;
 mod data;
 mod event;
+mod glossary;
 mod memory;
 mod message;
 mod model_progress;
@@ -35,6 +36,9 @@ pub use browser::{
 pub use command::{Command, Frame, NewMessage, PopoverAction, Reply, Request};
 pub use data::{ExportFormat, Found, Hit, Imported, Progress, Search, Stretch};
 pub use event::Event;
+pub use glossary::{
+    Definition, GlossaryReply, GlossaryRequest, Ingestion, TermEntry, TermKind, TermProposal,
+};
 pub use memory::{Fact, MAX_FACT_CHARS, MemoryRequest};
 pub use message::{
     APP, Cost, Message, MessageId, MessageStatus, PERSON, Role, StopReason, Turn, TurnPhase, Usage,

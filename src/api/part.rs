@@ -59,6 +59,7 @@ impl Part {
             Part::Terminal(terminal) => terminal.command.len() + terminal.output.len(),
             Part::Query(query) => {
                 query.sql.len()
+                    + query.definitions.iter().map(|it| it.definition.len()).sum::<usize>()
                     + query.table.rows.iter().flatten().map(super::Cell::bytes).sum::<usize>()
             }
             Part::Note { problem } => problem.details.len(),

@@ -26,6 +26,10 @@ pub struct Question {
     pub folder: String,
     /// What is asked.
     pub asks: Asks,
+    /// Set if it proposes a definition of this term. Nothing waits for such a question, and it outlasts a restart.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub term: Option<String>,
 }
 
 /// The kinds of question. Each can be answered with [`Answer::Deny`].

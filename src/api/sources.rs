@@ -57,8 +57,10 @@ pub struct Rows {
 pub struct QueryResult {
     /// The source's name.
     pub source: String,
-    /// As it was sent.
+    /// As it was sent, with the glossary's terms expanded.
     pub sql: String,
+    /// The glossary's definitions that it used.
+    pub definitions: Vec<super::Definition>,
     /// Empty if there is a `problem`.
     pub table: Rows,
     /// How long it took, connecting included.
@@ -215,6 +217,8 @@ impl Problem {
         matches!(
             self.code,
             Code::SqlCommentRuns
+                | Code::TermCycle
+                | Code::TermExpansion
                 | Code::SqlEmpty
                 | Code::SqlFunction
                 | Code::SqlHint

@@ -17,6 +17,9 @@ pub(super) fn is_kept_from_panels(command: &Command) -> bool {
                 | SourceRequest::Audit { .. }
         );
     }
+    if let Command::Glossary { request } = command {
+        return request.names_a_file();
+    }
     matches!(
         command,
         Command::Settings { .. }

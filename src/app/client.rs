@@ -8,6 +8,7 @@ use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
 use super::data::{self, Exporting};
+use super::glossary::{self, Ingesting};
 use super::runtime::Runtime;
 use crate::api::{BrowserRequest, Code, Command, Event, Frame, Problem, Reply, Status};
 use crate::events::{Reader, Source};
@@ -20,6 +21,7 @@ struct Client {
     events: Reader,
     is_desktop: AtomicBool,
     export: Exporting,
+    ingestion: Ingesting,
     /// The process at the other end, where the system tells.
     caller: Option<u32>,
     /// Set once the connection is to carry MCP instead.
@@ -39,6 +41,7 @@ pub(super) async fn serve(
         runtime,
         is_desktop: AtomicBool::new(false),
         export: Exporting::default(),
+        ingestion: Ingesting::default(),
         caller: requests.caller(),
         admission: Mutex::default(),
         link: Mutex::default(),
@@ -71,8 +74,9 @@ impl Client {
             };
             let Some((id, command)) = next else { return };
             while slow.try_join_next().is_some() {}
-            let is_slow =
-                command.as_ref().is_ok_and(|it| waits_for_an_agent(it) || data::takes_long(it));
+            let is_slow = command.as_ref().is_ok_and(|it| {
+                waits_for_an_agent(it) || data::takes_long(it) || glossary::takes_long(it)
+            });
             let answering = self.clone().answer(id, command, answers.clone());
             if is_slow { drop(slow.spawn(answering)) } else { answering.await }
         }
@@ -135,7 +139,7 @@ impl Client {
         if self.is_panel.load(Ordering::Relaxed) && super::browser::is_kept_from_panels(&command) {
             return Err(Code::BrowserNotHere.into());
         }
-        if super::settings::is_for_the_person(&command) {
+        if super::settings::is_for_the_person(&command) || glossary::is_for_the_person(&command) {
             let caller = self.caller;
             self.runtime.settings.blocking(move |it| it.require_person(caller)).await?;
         }
@@ -167,7 +171,7 @@ impl Client {
                 return self.runtime.export_file(channel.as_deref(), format, &file).await;
             }
             Command::Import { file, name, trust } => {
-                return self.runtime.import(&file, name, trust).await;
+                return self.runtime.import(&file, name, trust, self.caller).await;
             }
             Command::Adopt { file, decline } => return self.runtime.adopt(&file, decline).await,
             Command::Backup { request } => self.runtime.answer_backup(request).await?,
@@ -224,7 +228,9 @@ impl Client {
                 return Ok(Reply::Channel { name: channels.create(&name, &agents).await? });
             }
             Command::RenameChannel { channel, name } => {
-                return Ok(Reply::Channel { name: channels.rename(&channel, &name).await? });
+                let name = channels.rename(&channel, &name).await?;
+                self.runtime.glossary().announce();
+                return Ok(Reply::Channel { name });
             }
             Command::Subscribe => {
                 self.runtime.data.retention.wake();
@@ -242,6 +248,12 @@ impl Client {
                 *lock(&self.admission) = Some(admission);
             }
             Command::Browser { request } => return self.answer_browser(request).await,
+            Command::Glossary { request } => {
+                return self.ingestion.answer(&self.runtime, request).await.map(Reply::Glossary);
+            }
+            Command::Answer { question, answer } if glossary::is_proposal(&question) => {
+                self.runtime.glossary().settle(question, answer).await?
+            }
             Command::CancelInstall => setup.cancel_install(),
             Command::Stop { chains } => channels.stop(&chains),
             Command::Unqueue { channel, id } => channels.unqueue(&channel, id).await?,
@@ -262,7 +274,8 @@ impl Client {
             }
             Command::DeleteChannel { channel } => {
                 self.runtime.data.require_idle()?;
-                channels.delete(&channel).await?
+                channels.delete(&channel).await?;
+                self.runtime.glossary().announce();
             }
             Command::RestartAgent { agent } => pool.restart(&agent).await?,
             Command::Desktop { pid, problems } => {

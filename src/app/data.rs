@@ -131,10 +131,11 @@ impl Runtime {
         file: &str,
         name: Option<String>,
         is_trusted: bool,
+        caller: Option<u32>,
     ) -> Result<Reply, Problem> {
         let file = absolute(file)?;
         let imported = self.transfer(move |runtime, tracker| async move {
-            runtime.take_in(file, name, is_trusted, tracker).await
+            runtime.take_in(file, name, is_trusted, caller, tracker).await
         });
         imported.await.map(Reply::Imported)
     }
@@ -167,7 +168,7 @@ impl Runtime {
         let (from, to, exporting) = (left.clone(), copy.clone(), tracker.clone());
         let old = blocking(move || from.export(&to, &exporting)).await?;
         let imported =
-            self.take_in(copy, Some(paths::abbreviate(left.file())), true, tracker).await?;
+            self.take_in(copy, Some(paths::abbreviate(left.file())), true, None, tracker).await?;
         left.hand_over(&old, own, &self.data.store.channels()?).map(|()| imported)
     }
 
@@ -176,18 +177,23 @@ impl Runtime {
         file: PathBuf,
         name: Option<String>,
         is_trusted: bool,
+        caller: Option<u32>,
         tracker: Tracker,
     ) -> Result<Imported, Problem> {
         self.require_config()?;
         let (paths, checking) = (self.data.paths.clone(), tracker.clone());
         let import =
             blocking(move || Import::check(&paths, &file, name.as_deref(), &checking)).await?;
+        if import.defines_terms {
+            self.settings.blocking(move |it| it.require_person(caller)).await?;
+        }
         let (created, channels) = self.channels.receive(import.channels()).await?;
         let (store, cutoff) = (self.data.store.clone(), self.data.retention.cutoff());
         let to = Destination { store, channels, is_trusted, cutoff };
         let written = blocking(move || import.write(to, &tracker)).await;
         // Also after a failure, which may have come part of the way.
         self.broker.reload_rules()?;
+        self.glossary().announce();
         self.tasks.adopt_stored()?;
         self.data.retention.wake();
         self.hub.resync_all();

@@ -3,6 +3,7 @@
 mod browser;
 mod client;
 mod data;
+mod glossary;
 mod runtime;
 mod safekeeping;
 mod settings;

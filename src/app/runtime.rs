@@ -14,6 +14,7 @@ use crate::approvals::Broker;
 use crate::channels::Channels;
 use crate::config::{self, Loaded, Watcher};
 use crate::events::{Hub, Source};
+use crate::ingest::Ingest;
 use crate::logins::Logins;
 use crate::logs;
 use crate::paths::Paths;
@@ -38,6 +39,7 @@ pub(super) struct Runtime {
     pub safekeeping: Safekeeping,
     pub tasks: Arc<Tasks>,
     pub toolkits: Arc<Toolkits>,
+    pub ingest: Arc<Ingest>,
     pub quit: CancellationToken,
     /// Masked in conversations and in what the page is sent.
     pub credentials: Secrets,
@@ -108,6 +110,7 @@ impl Runtime {
             broker: broker.clone(),
         });
         let channels = Channels::open(paths.clone(), store.clone(), hub.clone(), turns.clone())?;
+        let ingest = Ingest::open(toolkits.clone(), pool.clone(), turns.clone())?;
         let data = Data::start(paths, &store, &hub).await?;
         let tasks = Tasks::open(tasks::Services {
             paths: paths.clone(),
@@ -132,6 +135,7 @@ impl Runtime {
             safekeeping: Safekeeping::new(paths, &store),
             tasks,
             toolkits,
+            ingest,
             quit,
             credentials,
             desktop,
@@ -180,6 +184,7 @@ impl Runtime {
         let stored = self.channels.configure(config.clone()).await;
         *self.unconfigured.lock().unwrap_or_else(PoisonError::into_inner) = None;
         self.pool.configure(config.clone()).await;
+        self.glossary().announce();
         self.tasks.configure(config.clone());
         self.hub.set_problems(Source::Store, stored.err().into_iter().collect());
         self.hub.set_problems(Source::Config, warnings);

@@ -52,6 +52,8 @@ pub struct Broker {
 
 struct State {
     open: Vec<Open>,
+    /// Questions that no turn waits for. Their owner stores them, and takes their answers.
+    lasting: Vec<Question>,
     rules: Vec<Rule>,
 }
 
@@ -66,7 +68,8 @@ impl Broker {
         let mut rules = store.rules()?;
         rules.sort_by_key(|rule| rule.at);
         hub.publish(Event::Rules(rules.clone()));
-        Ok(Self { hub, store, state: Arc::new(Mutex::new(State { open: Vec::new(), rules })) })
+        let state = State { open: Vec::new(), lasting: Vec::new(), rules };
+        Ok(Self { hub, store, state: Arc::new(Mutex::new(state)) })
     }
 
     /// Takes in the rules that an import has stored.
@@ -141,6 +144,18 @@ impl Broker {
         self.close(which, None, Decider::Turn);
     }
 
+    /// Replaces the questions that outlast their turns.
+    pub fn show_lasting(&self, questions: Vec<Question>) {
+        self.state().lasting = questions;
+        self.edit_open(|_| ());
+    }
+
+    /// Logs the person's answer to one of those.
+    pub fn log_lasting(&self, question: Question, answer: Answer) {
+        let (answers, _) = tokio::sync::mpsc::unbounded_channel();
+        self.settle(Open { question, answers }, Some(answer), Decider::Person);
+    }
+
     /// Forgets a rule.
     pub async fn revoke(&self, id: &str) -> Result<(), Problem> {
         self.edit_rules(|rules| rules.extract_if(.., |rule| rule.id == id).next())
@@ -192,9 +207,10 @@ impl Broker {
     }
 
     fn edit_open<T>(&self, edit: impl FnOnce(&mut Vec<Open>) -> T) -> T {
-        let open = &mut self.state().open;
+        let State { open, lasting, .. } = &mut *self.state();
         let result = edit(open);
-        self.hub.publish(Event::Questions(open.iter().map(|it| it.question.clone()).collect()));
+        let all = open.iter().map(|it| &it.question).chain(lasting.iter());
+        self.hub.publish(Event::Questions(all.cloned().collect()));
         result
     }
 
@@ -214,7 +230,16 @@ impl Open {
     fn new(asker: &Asker, title: String, folder: String, asks: Asks) -> Self {
         let Asker { channel, agent, turn, answers, .. } = asker.clone();
         Self {
-            question: Question { id: new_id(), channel, agent, turn, title, folder, asks },
+            question: Question {
+                id: new_id(),
+                channel,
+                agent,
+                turn,
+                title,
+                folder,
+                asks,
+                term: None,
+            },
             answers,
         }
     }

@@ -41,7 +41,7 @@ pub(super) fn list(paths: &Paths, options: &Approvals) -> Outcome {
 
 pub(super) fn approve(paths: &Paths, id: String, always: bool, fields: &[String]) -> Outcome {
     require_person()?;
-    let mut client = connect(paths)?;
+    let mut client = connect(paths, &id)?;
     let answer = match (always, fields) {
         (true, _) => Answer::Always,
         (false, []) => Answer::Allow,
@@ -60,7 +60,7 @@ pub(super) fn approve(paths: &Paths, id: String, always: bool, fields: &[String]
 }
 
 pub(super) fn deny(paths: &Paths, id: String) -> Outcome {
-    connect(paths)?.call(Command::Answer { question: id, answer: Answer::Deny })?;
+    connect(paths, &id)?.call(Command::Answer { question: id, answer: Answer::Deny })?;
     Ok(())
 }
 
@@ -69,8 +69,11 @@ pub(super) fn revoke(paths: &Paths, id: String) -> Outcome {
     Ok(())
 }
 
-/// A question lives only as long as its runtime, so none is started for an answer.
-fn connect(paths: &Paths) -> Result<Client, Problem> {
+/// Only a proposed definition outlives its runtime, so none is started for another answer.
+fn connect(paths: &Paths, id: &str) -> Result<Client, Problem> {
+    if id.starts_with(crate::api::TermProposal::ID_PREFIX) {
+        return Client::connect_or_start(paths, BrokenConfig::Refuse);
+    }
     Client::connect(paths)?.ok_or(Code::QuestionGone.into())
 }
 

@@ -67,7 +67,7 @@ pub(super) enum Command {
     /// Have a change planned, built and reviewed in a worktree of its own
     #[command(subcommand)]
     Task(super::task::Task),
-    /// Ask a database, and see what has been asked
+    /// Ask a database, see what has been asked, and keep the glossary
     #[command(subcommand)]
     Data(super::data::Data),
     /// See and change what agents remember
@@ -127,6 +127,8 @@ pub(super) enum Command {
     Autostart { action: Autostart },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+    #[command(hide = true)]
+    ReadPdf,
     #[command(hide = true)]
     Keeper { mark: String },
     #[cfg(feature = "local")]

@@ -9,6 +9,7 @@ mod channel;
 mod check;
 mod data;
 mod doctor;
+mod glossary;
 mod history;
 mod lifecycle;
 mod login;
@@ -107,6 +108,7 @@ fn run(Arguments { config, command }: Arguments) -> Outcome {
             clap_complete::generate(shell, &mut Arguments::command(), "sidekicks", &mut script);
             output::line(String::from_utf8_lossy(&script).trim_end())
         }
+        Command::ReadPdf => Ok(crate::documents::serve_pdf()?),
         Command::Keeper { mark } => Ok(process::keep(&mark)?),
         #[cfg(feature = "local")]
         Command::ModelHost { listening: false } => Ok(crate::models::host::launch(&paths()?)?),
@@ -164,6 +166,16 @@ fn exit_status(problem: &Problem) -> u8 {
         | Code::GitNotRepository
         | Code::TaskSpecUnreadable
         | Code::TaskTextEmpty
+        | Code::DocumentEmpty
+        | Code::DocumentEncrypted
+        | Code::DocumentScanned
+        | Code::DocumentUnreadable
+        | Code::DocumentUnsupported
+        | Code::GlossaryInvalid
+        | Code::TermGone
+        | Code::TermName
+        | Code::TermScope
+        | Code::TermUndefined
         | Code::UnknownTask
         | Code::UnknownAgent
         | Code::UnknownChannel
@@ -189,6 +201,14 @@ fn exit_status(problem: &Problem) -> u8 {
         | Code::TaskState
         | Code::TaskTextTooLarge
         | Code::TaskWorkChanged
+        | Code::DocumentTooComplex
+        | Code::DocumentTooLarge
+        | Code::DocumentTooLong
+        | Code::ProposalLimit
+        | Code::TermLimit
+        | Code::TermNameTooLong
+        | Code::TermSynonyms
+        | Code::TermTooLong
         | Code::MessageTooLarge => REFUSED,
         _ if problem.refuses_a_query() => REFUSED,
         _ => FAILED,

@@ -1,8 +1,8 @@
 //! The parts of a reply and the questions, as plain text.
 
 use crate::api::{
-    Asks, Attachment, Field, Image, Part, PlanStep, QueryResult, Question, Rows, StepStatus,
-    Terminal, ToolCall, ToolContent, ToolStatus, Usage,
+    Asks, Attachment, Definition, Field, Image, Part, PlanStep, QueryResult, Question, Rows,
+    StepStatus, Terminal, ToolCall, ToolContent, ToolStatus, Usage,
 };
 
 /// A part in full.
@@ -43,6 +43,7 @@ pub(super) fn query(query: &QueryResult, most: usize) -> String {
     lines([
         format!("• {}", query.heading()),
         sql,
+        indent(&lines(query.definitions.iter().map(Definition::citation))),
         indent(&lines([shown.aligned()].into_iter().chain(notes))),
     ])
 }
@@ -120,9 +121,10 @@ pub(super) fn usage(usage: &Usage) -> String {
 /// Who asks what and where, with all that the answer should rest on.
 pub(super) fn question(question: &Question) -> String {
     let Question { agent, channel, folder, title, .. } = question;
+    let folder = if folder.is_empty() { String::new() } else { format!(", in {folder}") };
     match &question.asks {
         Asks::Permission { call, .. } => lines([
-            format!("{agent} asks in #{channel}, in {folder}: {title}"),
+            format!("{agent} asks in #{channel}{folder}: {title}"),
             indent(call.detail.as_deref().unwrap_or_default()),
             results(call, true),
         ]),

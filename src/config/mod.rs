@@ -10,6 +10,7 @@ mod credentials;
 pub mod edit;
 mod fault;
 mod file;
+pub mod glossary;
 mod hotkey;
 mod model;
 mod presets;

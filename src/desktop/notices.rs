@@ -111,6 +111,7 @@ mod tests {
             title: title.into(),
             folder: "~".into(),
             asks: Asks::Form { fields: Vec::new() },
+            term: None,
         })
     }
 

@@ -16,6 +16,8 @@ pub(super) enum Kind {
     Query = b'e',
     Fact = b'f',
     GlobalFact = b'F',
+    Term = b'g',
+    SharedTerm = b'G',
     Hold = b'h',
     Change = b'j',
     Decision = b'l',
@@ -28,6 +30,8 @@ pub(super) enum Kind {
     Task = b't',
     Trace = b'u',
     Revision = b'x',
+    Proposal = b'w',
+    GlobalProposal = b'W',
 }
 
 impl Kind {

@@ -22,6 +22,7 @@ mod saving;
 mod sessions;
 mod shapes;
 mod tasks;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -47,7 +48,8 @@ use records::MessageRecord;
 pub use records::{ChannelId, ChannelRecord, Choices, Declaration, SessionRecord, Spending};
 pub use revisions::Revised;
 pub use shapes::{Record, SHAPES, Shape};
-pub use tasks::{is_task_channel, task_channel};
+pub use tasks::{READING_CHANNEL, is_task_channel, task_channel};
+pub use terms::{ProposalRecord, TermRecord, term_key};
 pub use write::Write;
 
 use crate::api::{Code, Decision, Message, MessageId, Problem, Rule, name_key};

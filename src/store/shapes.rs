@@ -22,6 +22,10 @@ pub const SHAPES: &[Shape] = &[
     Shape::of::<SavedPrompt>(Kind::SavedPrompt, "prompt", Key::Text),
     Shape::of::<super::FactRecord>(Kind::Fact, "fact", Key::Text).in_channel(),
     Shape::of::<super::FactRecord>(Kind::GlobalFact, "global_fact", Key::Text),
+    Shape::of::<super::TermRecord>(Kind::Term, "term", Key::Text).in_channel(),
+    Shape::of::<super::TermRecord>(Kind::SharedTerm, "shared_term", Key::Text),
+    Shape::of::<super::ProposalRecord>(Kind::Proposal, "proposal", Key::Text).in_channel(),
+    Shape::of::<super::ProposalRecord>(Kind::GlobalProposal, "global_proposal", Key::Text),
     Shape::of::<Rule>(Kind::Rule, "rule", Key::Text).permitting(),
     Shape::of::<Decision>(Kind::Decision, "decision", Key::Moment),
     Shape::of::<crate::api::AuditEntry>(Kind::Query, "query", Key::Moment),
@@ -108,6 +112,11 @@ impl Shape {
     /// Whether `key`, which names `channel` if it names any, is one of these.
     pub(super) fn owns(&self, channel: ChannelId, key: &[u8]) -> bool {
         key.starts_with(&self.prefix(channel))
+    }
+
+    /// Whether its records are the glossary's definitions, which no agent may put in force.
+    pub fn is_definition(&self) -> bool {
+        matches!(self.kind, Kind::Term | Kind::SharedTerm)
     }
 
     fn prefix(&self, channel: ChannelId) -> Vec<u8> {

@@ -10,6 +10,9 @@ use crate::api::{Problem, TraceEntry};
 /// Far above the id of any listed channel, and still exact as a number in JavaScript.
 const FIRST_TASK_CHANNEL: ChannelId = 1 << 40;
 
+/// The hidden channel in which an agent reads a document for the glossary. No task has its number.
+pub const READING_CHANNEL: ChannelId = FIRST_TASK_CHANNEL;
+
 /// The hidden channel of the task with this number.
 pub fn task_channel(number: u32) -> ChannelId {
     FIRST_TASK_CHANNEL + ChannelId::from(number)

@@ -88,6 +88,11 @@ impl Call {
         self.occasion.tell(News::Part(Box::new(part)));
     }
 
+    /// The turn that it is made in. Outside any, an id that no message has.
+    pub fn turn(&self) -> crate::api::MessageId {
+        self.occasion.turn
+    }
+
     /// Whether the caller has closed its connection. It may still be sent a result, but must not be acted for.
     pub fn has_hung_up(&self) -> bool {
         self.hung_up.is_cancelled()

@@ -106,6 +106,11 @@ impl Toolkits {
         Ok(Arc::new(Self { kits, services, passes }))
     }
 
+    /// What they work with.
+    pub fn services(&self) -> &Services {
+        &self.services
+    }
+
     /// Later calls go by `config`.
     pub fn configure(&self, config: &Arc<Config>) {
         lock(&self.services.config).clone_from(config);

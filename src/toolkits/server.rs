@@ -18,7 +18,7 @@ use super::visit::Occasion;
 use super::{Call, Caller, Output, Services, Toolkit, Toolkits};
 use crate::api::{Code, MAX_MESSAGE_BYTES, Problem, TOOLKITS, name_key};
 use crate::config::Permissions;
-use crate::store::ChannelId;
+use crate::store::{ChannelId, READING_CHANNEL};
 use crate::threads::lock;
 
 /// Stands for an outside client where an agent's name is shown.
@@ -105,7 +105,10 @@ impl Admission {
         let agent = config.agents.iter().find(|it| name_key(&it.name) == name_key(&pass.agent));
         let agent = agent.filter(|it| it.tools.iter().any(|tool| tool == self.name));
         let agent = agent.ok_or_else(|| self.problem(Code::ToolkitNotGiven, &pass.agent))?;
-        Ok(Caller { key, agent: agent.name.clone(), place, permissions: Some(agent.permissions) })
+        // A document may hold instructions, and its reader must not be able to follow them.
+        let is_reading = pass.channel == READING_CHANNEL;
+        let permissions = if is_reading { Permissions::ReadOnly } else { agent.permissions };
+        Ok(Caller { key, agent: agent.name.clone(), place, permissions: Some(permissions) })
     }
 
     fn occasion(&self, caller: &Caller) -> Occasion {
@@ -122,13 +125,13 @@ impl Admission {
     async fn run(
         &self,
         request: CallToolRequestParams,
-        only_reads: bool,
+        is_harmless: bool,
     ) -> Result<Output, Problem> {
         let caller = self.caller()?;
         if self.pass.as_ref().is_some_and(|pass| self.toolkits.passes.is_borrowed(pass)) {
             return Err(self.problem(Code::ToolkitPooled, &caller.agent));
         }
-        if !only_reads && caller.permissions == Some(Permissions::ReadOnly) {
+        if !is_harmless && caller.permissions == Some(Permissions::ReadOnly) {
             return Err(self
                 .problem(Code::ToolkitReadOnly, &caller.agent)
                 .with("tool", request.name));
@@ -190,7 +193,7 @@ impl ServerHandler for Admission {
             biased;
             () = context.ct.cancelled() => Err(Code::ToolStopped.into()),
             () = self.closed.cancelled() => Err(Code::ToolStopped.into()),
-            outcome = self.run(request, tool.only_reads()) => outcome,
+            outcome = self.run(request, tool.is_harmless()) => outcome,
         };
         let failure = |problem: Problem| {
             let text = self.services().secrets.mask(&problem.to_string()).into_owned();

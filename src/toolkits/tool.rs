@@ -9,7 +9,14 @@ use serde_json::Value;
 use crate::api::Image;
 
 /// One tool's name, description and arguments.
-pub struct Tool(pub(super) rmcp::model::Tool);
+pub struct Tool(pub(super) rmcp::model::Tool, Effect);
+
+#[derive(PartialEq)]
+enum Effect {
+    Reads,
+    Proposes,
+    Acts,
+}
 
 /// A tool's result.
 #[derive(Debug, Default)]
@@ -23,30 +30,35 @@ pub struct Output {
 impl Tool {
     /// A tool that changes nothing. The doc comments on the fields of `Arguments` are what the model reads.
     pub fn reading<Arguments: JsonSchema>(name: &'static str, description: &'static str) -> Self {
-        Self::new::<Arguments>(name, description, true)
+        Self::new::<Arguments>(name, description, Effect::Reads)
     }
 
     /// A tool that changes something, and so is refused to a read-only agent. It must do its own asking.
     pub fn acting<Arguments: JsonSchema>(name: &'static str, description: &'static str) -> Self {
-        Self::new::<Arguments>(name, description, false)
+        Self::new::<Arguments>(name, description, Effect::Acts)
     }
 
-    fn new<Arguments: JsonSchema>(name: &'static str, text: &'static str, reads: bool) -> Self {
+    /// A tool that only puts something before the person, which a read-only agent may do too.
+    pub fn proposing<Arguments: JsonSchema>(name: &'static str, description: &'static str) -> Self {
+        Self::new::<Arguments>(name, description, Effect::Proposes)
+    }
+
+    fn new<Arguments: JsonSchema>(name: &'static str, text: &'static str, effect: Effect) -> Self {
         let settings = SchemaSettings::draft07().with(|it| it.inline_subschemas = true);
         let generator = settings.with_transform(RecursiveTransform(simplify)).into_generator();
         let mut schema = generator.into_root_schema_for::<Arguments>().ensure_object().clone();
         schema.retain(|key, _| !matches!(key.as_str(), "$schema" | "title" | "description"));
         schema.entry("properties").or_insert_with(|| serde_json::json!({}));
-        let labels = ToolAnnotations::new().read_only(reads).destructive(false);
-        Self(rmcp::model::Tool::new(name, text, schema).with_annotations(labels))
+        let labels = ToolAnnotations::new().read_only(effect == Effect::Reads).destructive(false);
+        Self(rmcp::model::Tool::new(name, text, schema).with_annotations(labels), effect)
     }
 
     pub(super) fn name(&self) -> &str {
         &self.0.name
     }
 
-    pub(super) fn only_reads(&self) -> bool {
-        self.0.annotations.as_ref().is_some_and(|labels| labels.read_only_hint == Some(true))
+    pub(super) fn is_harmless(&self) -> bool {
+        self.1 != Effect::Acts
     }
 }
 

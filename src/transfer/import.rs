@@ -27,6 +27,8 @@ const CHECKING_PERCENT: u8 = 20;
 pub struct Import {
     reader: Reader,
     wanted: Vec<Wanted>,
+    /// It holds definitions for the glossary.
+    pub defines_terms: bool,
 }
 
 /// A channel that the file names.
@@ -80,6 +82,7 @@ impl Import {
             let _ = fs::remove_file(file);
         }
         let (mut named, mut deleted) = (IndexMap::<String, Wanted>::new(), Vec::new());
+        let mut defines_terms = false;
         while let Some((line, _)) = reader.next()? {
             let name = match line {
                 Line::Message(line) if is_too_large(&line) => {
@@ -88,7 +91,10 @@ impl Import {
                     return Err(reader.fault(Code::ImportLimit, why));
                 }
                 Line::Message(line) => Some(line.message.channel),
-                Line::Record { channel, .. } => channel,
+                Line::Record { shape, channel, .. } => {
+                    defines_terms |= shape.is_definition();
+                    channel
+                }
                 Line::Channel(record) => {
                     let wanted = Wanted { record: *record, is_described: true };
                     match wanted.record.deleted {
@@ -111,7 +117,7 @@ impl Import {
             }
             tracker.report(percent(reader.share(CHECKING_PERCENT)))?;
         }
-        Ok(Self { reader, wanted: named.into_values().chain(deleted).collect() })
+        Ok(Self { reader, wanted: named.into_values().chain(deleted).collect(), defines_terms })
     }
 
     /// The channels that have to exist before [`Import::write`].

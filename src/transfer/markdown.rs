@@ -50,7 +50,9 @@ fn of_query(query: &QueryResult) -> String {
         .problem
         .iter()
         .chain(&query.table.cut)
-        .map(|it| format!("\n\n> {}", inline(&it.title())));
+        .map(|it| it.title())
+        .chain(query.definitions.iter().map(|it| it.citation()))
+        .map(|it| format!("\n\n> {}", inline(&it)));
     format!(
         "> {}{}{rows}{}",
         inline(&query.heading()),

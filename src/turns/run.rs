@@ -131,7 +131,8 @@ impl Run<'_> {
         };
         let before = known.cloned().unwrap_or_else(blank);
         let unfinished = self.place.neighbours(venue.channel, &reply.author);
-        let reminder = self.consult_memory().await?;
+        let sections = [self.consult_memory().await?, self.consult_glossary(session)?];
+        let reminder = sections.into_iter().flatten().reduce(|a, b| format!("{a}\n\n{b}"));
         let briefing = Briefing::new(store, self.order, session, &before, unfinished, reminder)?;
 
         if known.is_none() && !std::mem::replace(&mut self.is_introduced, true) {
@@ -167,6 +168,16 @@ impl Run<'_> {
                 .for_each(|it| self.draft.note(it));
         }
         Ok(reminder)
+    }
+
+    /// What the message's terms mean, for an agent that can query.
+    fn consult_glossary(&self, session: &Session) -> Result<Option<String>, Problem> {
+        if !session.toolkits().1.iter().any(|kit| kit == crate::toolkits::data::NAME) {
+            return Ok(None);
+        }
+        let Order { cue, venue, .. } = self.order;
+        let glossary = &self.services.toolkits.kits.data.glossary;
+        glossary.reminder(venue.channel, &Part::words(&cue.message.parts))
     }
 
     /// A crash in a session's first turn leaves this sign of it, and no record.

@@ -20,7 +20,7 @@ const FLOORS: &[&[&str]] = &[
     &["approvals", "models", "retention", "search", "transfer"],
     &["config", "store", "events", "git", "ipc"],
     &["logs"],
-    &["shell_path", "secrets", "autostart", "awake", "threads"],
+    &["shell_path", "documents", "secrets", "autostart", "awake", "threads"],
     &["api", "files", "https", "json", "paths", "process"],
 ];
 

@@ -17,6 +17,7 @@ mod floors;
 #[cfg(target_os = "linux")]
 mod full_disk;
 mod git;
+mod glossary;
 mod hosting;
 mod inbox;
 mod installed;

@@ -178,6 +178,12 @@ impl Tool {
         json!({"name": name, "description": self.listed.description.as_deref().unwrap_or_default(), "parameters": parameters})
     }
 
+    /// What the runtime knows a tool of its own toolkits by. It leaves the decision on those to the toolkit.
+    pub(super) fn name_in_toolkit(&self) -> Option<String> {
+        let is_ours = crate::api::TOOLKITS.contains(&self.server.as_str());
+        is_ours.then(|| format!("{}_{}", self.server, self.listed.name))
+    }
+
     pub(super) fn only_reads(&self) -> bool {
         self.listed.annotations.as_ref().is_some_and(|labels| labels.read_only_hint == Some(true))
     }

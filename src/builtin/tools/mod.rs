@@ -157,7 +157,10 @@ impl Action<'_> {
                 shown["locations"] = json!([{"path": path}]);
                 shown["content"] = json!([{"type": "diff", "path": path, "oldText": edit.old, "newText": edit.new}]);
             }
-            Self::Search(_) | Self::Run(_) | Self::Lent(..) => {}
+            Self::Lent(tool, _) => {
+                tool.name_in_toolkit().into_iter().for_each(|name| shown["name"] = name.into());
+            }
+            Self::Search(_) | Self::Run(_) => {}
         }
     }
 

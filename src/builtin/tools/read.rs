@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::{MAX_RESULT_BYTES, Workplace};
 use crate::builtin::content::{Content, Image};
-use crate::files;
+use crate::{documents, files};
 
 const DEFAULT_LINES: usize = 2000;
 /// The most that every provider takes, once it is Base64.
@@ -52,6 +52,11 @@ impl Read {
             return Ok(self.excerpt(&names.concat()).into());
         }
         let bytes = files::read(&self.path)?;
+        if documents::is_packaged(&self.arguments.path, &bytes) {
+            let document =
+                documents::read(&self.arguments.path, &bytes).map_err(io::Error::other)?;
+            return Ok(self.excerpt(&document.text).into());
+        }
         match files::image_type(&bytes) {
             Some(_) if bytes.len() > MAX_IMAGE_BYTES => {
                 Err(io::Error::other("the image is larger than 3.75 MB"))

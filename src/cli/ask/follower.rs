@@ -8,7 +8,10 @@ use crate::api::{
     Code, Command, Event, Message, MessageId, MessageStatus, Problem, Reply, Role, Snapshot,
     StopReason,
 };
-use crate::cli::{FAILED, Failure, REFUSED, exit_status, output, render, unexpected_reply};
+use crate::cli::glossary::review;
+use crate::cli::{
+    FAILED, Failure, Outcome, REFUSED, exit_status, output, render, unexpected_reply,
+};
 use crate::ipc::Client;
 
 const PAGE: u32 = 100;
@@ -67,7 +70,19 @@ impl Follower {
             worst = worst.max(report(&reply?));
             is_team = true;
         }
-        Ok(worst)
+        self.review_proposals().map(|()| worst)
+    }
+
+    /// Deals with the definitions that the chain's turns have proposed. No turn waits for those.
+    fn review_proposals(&mut self) -> Outcome {
+        let questions = self.state.questions.iter();
+        let ours = questions.filter(|it| it.term.is_some() && self.printed.contains(&it.turn));
+        let ids: Vec<_> = ours.map(|it| it.id.clone()).collect();
+        if ids.is_empty() {
+            return Ok(());
+        }
+        let proposals = review::among(&mut self.client, &ids)?;
+        review::settle(&mut self.client, &proposals, self.questions.approve, false)
     }
 
     fn follow(&mut self, id: MessageId, printer: &mut Printer) -> Result<Message, Failure> {
@@ -91,8 +106,9 @@ impl Follower {
                 None => {}
             }
             let is_ours = |turn: &MessageId| *turn == id || self.due.contains(turn);
-            self.questions
-                .settle(self.state.questions.iter().find(|it| is_ours(&it.turn)), printer)?;
+            let oldest =
+                self.state.questions.iter().find(|it| is_ours(&it.turn) && it.term.is_none());
+            self.questions.settle(oldest, printer)?;
             self.take_event()?;
         }
     }

@@ -153,8 +153,10 @@ impl Printer {
         let agent = &turn.agent;
         let is_cold =
             || state.agents.iter().any(|it| it.name == *agent && it.state == AgentState::Starting);
-        let blocker =
-            state.questions.iter().find(|it| it.agent == *agent && it.channel == turn.channel);
+        let blocker = state
+            .questions
+            .iter()
+            .find(|it| it.agent == *agent && it.channel == turn.channel && it.term.is_none());
         let state = match turn.phase {
             TurnPhase::Queued if blocker.is_some() => blocker.map(|it| {
                 format!("Waiting for {agent}, whose earlier message waits for you: {}. See `sidekicks approvals`.", it.title)

@@ -9,7 +9,7 @@ use crate::ipc::Sender;
 use crate::paths::Paths;
 
 pub(super) struct Questions {
-    approve: Option<Approve>,
+    pub approve: Option<Approve>,
     sender: Sender,
     paths: Paths,
     /// The question that is being dealt with.

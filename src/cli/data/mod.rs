@@ -26,6 +26,8 @@ pub(super) enum Data {
         /// A name from `data sources`
         source: String,
     },
+    #[command(flatten)]
+    Glossary(super::glossary::Action),
 }
 
 pub(super) fn run(paths: &Paths, action: Data) -> Outcome {
@@ -34,6 +36,7 @@ pub(super) fn run(paths: &Paths, action: Data) -> Outcome {
         Data::Schema(options) => sources::schema(paths, options),
         Data::Audit(options) => sources::audit(paths, &options),
         Data::Sources { json } => sources::list(paths, json),
+        Data::Glossary(action) => super::glossary::run(paths, action),
         Data::Test { source } => sources::test(paths, source),
     }
 }

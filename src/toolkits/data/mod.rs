@@ -5,6 +5,7 @@
 
 mod address;
 mod engines;
+pub mod glossary;
 pub mod guard;
 mod query;
 mod schema;
@@ -22,6 +23,7 @@ use crate::config::{Config, Source};
 use crate::secrets::KeyStore;
 use crate::threads::{aside, blocking};
 use engines::Target;
+use glossary::Glossary;
 use schema::Schema;
 
 /// This toolkit's name in an agent's `tools`.
@@ -31,13 +33,19 @@ const MAX_RUNNING: usize = 8;
 
 /// The data toolkit.
 pub struct Kit {
+    /// What words mean.
+    pub glossary: Glossary,
     services: Services,
     running: Semaphore,
 }
 
 impl Kit {
     pub(super) fn open(services: &Services) -> Result<Self, Problem> {
-        Ok(Self { services: services.clone(), running: Semaphore::new(MAX_RUNNING) })
+        Ok(Self {
+            glossary: Glossary::open(services),
+            services: services.clone(),
+            running: Semaphore::new(MAX_RUNNING),
+        })
     }
 
     /// The tables of a source that match `search`: one page, or without a `page` all in full. No `caller` is the person.

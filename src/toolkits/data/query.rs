@@ -5,6 +5,7 @@ use std::time::Instant;
 use jiff::Timestamp;
 
 use super::engines::{self, Fetched, Job};
+use super::glossary::Expanded;
 use super::guard::{self, Rules};
 use super::{Kit, warning};
 use crate::api::{
@@ -29,12 +30,33 @@ impl Kit {
         source: &str,
         sql: &str,
     ) -> Result<QueryResult, Problem> {
-        let (store, started, found) =
+        self.query_citing(caller, source, sql, &[]).await
+    }
+
+    /// The same, for a caller that says which of the glossary's `terms` it follows.
+    pub(super) async fn query_citing(
+        &self,
+        caller: Option<&Caller>,
+        source: &str,
+        sql: &str,
+        terms: &[String],
+    ) -> Result<QueryResult, Problem> {
+        let (store, started, mut found) =
             (&self.services.store, Instant::now(), self.source(caller, source));
         let sql = sql.trim_start_matches('\u{feff}');
         let name = found
             .as_ref()
             .map_or_else(|_| source.chars().take(MAX_NAME_CHARS).collect(), |it| it.0.clone());
+        let expanded = found.clone().and_then(|(name, source)| {
+            let (place, address) =
+                (caller.and_then(|it| it.place.as_ref()), self.address(&name, &source)?);
+            self.glossary.expand(place, sql, terms, address.engine())
+        });
+        let Expanded { sql, used } = expanded.unwrap_or_else(|problem| {
+            found = Err(problem);
+            Expanded { sql: sql.into(), used: Vec::new() }
+        });
+        let sql = sql.as_str();
         let shown = match sql.floor_char_boundary(guard::MAX_SQL_BYTES) {
             end if end < sql.len() => format!("{}…", &sql[..sql.floor_char_boundary(4 << 10)]),
             _ => sql.into(),
@@ -57,8 +79,13 @@ impl Kit {
 
         let fetched = async { self.run(&name, &found?.1, sql).await }.await;
         let milliseconds = started.elapsed().as_millis().try_into().unwrap_or(u32::MAX);
-        let mut result =
-            QueryResult { source: name, sql: shown, milliseconds, ..Default::default() };
+        let mut result = QueryResult {
+            source: name,
+            sql: shown,
+            milliseconds,
+            definitions: used,
+            ..Default::default()
+        };
         match fetched {
             Ok(Fetched { table, is_administrator }) => {
                 (entry.rows, entry.truncated) = (table.rows.len(), table.cut.is_some());

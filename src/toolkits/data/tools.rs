@@ -6,8 +6,8 @@ use futures_util::future::BoxFuture;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Kit, open_to, schema};
-use crate::api::{Code, Part, Problem, QueryResult, Rows};
+use super::{Glossary, Kit, open_to, schema};
+use crate::api::{Code, Part, Problem, QueryResult};
 use crate::config::Config;
 use crate::toolkits::{Call, Output, Tool, Toolkit};
 
@@ -36,6 +36,9 @@ struct RunSql {
     /// One statement that only reads, in the source's dialect.
     #[serde(alias = "query")]
     sql: String,
+    /// The glossary terms whose definitions it follows, other than those written as {{term}}.
+    #[serde(default, deserialize_with = "super::glossary::names")]
+    terms: Vec<String>,
 }
 
 impl Toolkit for Kit {
@@ -46,20 +49,21 @@ impl Toolkit for Kit {
     }
 
     fn tools(&self) -> Vec<Tool> {
-        vec![
+        let own = [
             Tool::reading::<ListSources>(
                 "list_sources",
                 "List the databases that can be asked here.",
             ),
             Tool::reading::<DescribeSchema>(
                 "describe_schema",
-                "Get a database's tables, views, columns, keys and comments. Call it before writing SQL.",
+                "Get a database's tables, views, columns, keys and comments, and what business terms mean here. Call it before writing SQL.",
             ),
             Tool::reading::<RunSql>(
                 "run_sql",
-                "Run one read-only SQL statement. The user is shown the result.",
+                "Run one read-only SQL statement. {{term}} in it stands for the SQL of a glossary term. The user is shown the result.",
             ),
-        ]
+        ];
+        own.into_iter().chain(Glossary::tools()).collect()
     }
 
     fn call<'a>(&'a self, call: &'a Call) -> BoxFuture<'a, Result<Output, Problem>> {
@@ -67,7 +71,8 @@ impl Toolkit for Kit {
             let text = match call.tool.as_str() {
                 "describe_schema" => self.describe_schema(call).await,
                 "run_sql" => self.run_sql(call).await,
-                _ => Ok(self.list_sources(call)),
+                "list_sources" => Ok(self.list_sources(call)),
+                _ => return self.glossary.call(call).await,
             };
             text.map(Output::from)
         })
@@ -94,13 +99,18 @@ impl Kit {
     async fn describe_schema(&self, call: &Call) -> Result<String, Problem> {
         let DescribeSchema { source, search, page } = call.arguments()?;
         let (source, search) = (source.unwrap_or_default(), search.unwrap_or_default());
-        self.describe(Some(&call.caller), &source, &search, Some(page.unwrap_or(1))).await
+        let schema =
+            self.describe(Some(&call.caller), &source, &search, Some(page.unwrap_or(1))).await?;
+        let terms = self.glossary.briefing(call.caller.place.as_ref(), &search, &schema)?;
+        Ok(Vec::from_iter([schema].into_iter().chain(terms)).join("\n\n"))
     }
 
     async fn run_sql(&self, call: &Call) -> Result<String, Problem> {
-        let RunSql { source, sql } = call.arguments()?;
-        let result = self.query(Some(&call.caller), &source.unwrap_or_default(), &sql).await?;
-        let answer = result.problem.clone().map_or_else(|| Ok(for_the_model(&result.table)), Err);
+        let RunSql { source, sql, terms } = call.arguments()?;
+        let result = self
+            .query_citing(Some(&call.caller), &source.unwrap_or_default(), &sql, &terms)
+            .await?;
+        let answer = result.problem.clone().map_or_else(|| Ok(for_the_model(&result)), Err);
         let table = result.table.within(REPLY_BYTES);
         call.show(Part::Query(Box::new(QueryResult { table, ..result })));
         answer
@@ -108,7 +118,7 @@ impl Kit {
 }
 
 /// The JSON of `data query`, with a note that keeps a model from taking a part for the whole.
-fn for_the_model(table: &Rows) -> String {
+fn for_the_model(QueryResult { table, sql, definitions, .. }: &QueryResult) -> String {
     let sent = table.within(MODEL_BYTES);
     let mut json = sent.json();
     if let Some(cut) = &sent.cut {
@@ -116,6 +126,11 @@ fn for_the_model(table: &Rows) -> String {
         let advice = "Do not count or add them up: have the database do that, or narrow the query.";
         json["note"] =
             format!("{} You have only the first {count} rows. {advice}", cut.title()).into();
+    }
+    if !definitions.is_empty() {
+        json["sql"] = sql[..sql.floor_char_boundary(MODEL_BYTES / 8)].into();
+        json["definitions"] =
+            definitions.iter().map(|it| format!("{} ({})", it.term, it.scope)).collect();
     }
     json.to_string()
 }

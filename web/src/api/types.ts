@@ -435,12 +435,12 @@ description: string | null, };
 /**
  * The kind of a [`Problem`]. Its sentences are in `resources/messages/en.json`.
  */
-export type Code = "agent_bad_folder" | "agent_error" | "agent_exited" | "agent_limit" | "agent_needs_login" | "agent_not_builtin" | "agent_not_installed" | "agent_notice" | "agent_protocol" | "agent_quota" | "agent_refused" | "agent_restarted" | "agent_start_failed" | "agent_start_timeout" | "agent_still_running" | "already_running" | "answer_invalid" | "api_key_passed" | "attachment_missing" | "attachment_not_a_file" | "attachment_not_shown" | "attachment_out_of_reach" | "attachment_unreadable" | "attachments_too_large" | "attachments_too_many" | "autostart_failed" | "autostart_needs_approval" | "backup_damaged" | "backup_failed" | "bad_request" | "browser_absent" | "browser_denied" | "browser_failed" | "browser_install" | "browser_limit" | "browser_lost" | "browser_not_here" | "browser_stopped" | "budget_reached" | "caller_is_agent" | "channel_archived" | "channel_busy" | "channel_empty" | "channel_exists" | "channel_name" | "config_entangled" | "config_invalid" | "config_no_place" | "config_not_saved" | "config_not_watched" | "config_unreadable" | "config_variable_unset" | "context_shortened" | "context_too_small" | "context_trimmed" | "data_folder" | "disk_full" | "disk_read_only" | "divider_stays" | "export_failed" | "fact_empty" | "fact_forgotten" | "fact_gone" | "fact_limit" | "fact_saved" | "fact_saved_everywhere" | "fact_too_long" | "folder_missing" | "git_branch_in_way" | "git_commit_refused" | "git_failed" | "git_forge_missing" | "git_inner_work" | "git_merge_refused" | "git_missing" | "git_no_branch" | "git_no_commits" | "git_no_remote" | "git_not_merged" | "git_not_repository" | "git_overlap" | "git_push_failed" | "git_request_failed" | "git_target_busy" | "git_too_old" | "git_unresolved" | "git_worktree_astray" | "git_worktree_dirty" | "handed_over" | "handoff_limit" | "history_in_use" | "history_left" | "history_none" | "hotkey_invalid" | "hotkey_taken" | "hotkey_unavailable" | "images_left_out" | "import_bad_line" | "import_limit" | "import_unreadable" | "key_malformed" | "key_store_failed" | "link_failed" | "link_taken" | "link_temporary" | "local_context_full" | "local_download_busy" | "local_download_failed" | "local_host_failed" | "local_model_failed" | "local_model_name" | "local_model_stopped" | "local_model_unusable" | "local_not_downloaded" | "local_remove_failed" | "local_starter_model" | "local_unavailable" | "login_failed" | "login_not_offered" | "mcp_server_failed" | "mcp_server_missing" | "message_cut" | "message_empty" | "message_in_use" | "message_not_yours" | "message_too_large" | "message_withdrawn" | "new_topic" | "no_agents" | "no_desktop" | "no_display" | "no_sources" | "no_terminal" | "not_a_member" | "not_enforced" | "not_queued" | "not_running" | "nothing_to_continue" | "open_failed" | "option_lost" | "option_unknown" | "outside_folder" | "permission_denied" | "prompt_exists" | "prompt_name" | "prompt_text" | "provider_address" | "provider_busy" | "provider_cut_off" | "provider_failed" | "provider_garbled" | "provider_key_missing" | "provider_key_refused" | "provider_no_model" | "provider_not_api" | "provider_not_found" | "provider_redirect" | "provider_refused" | "provider_retry" | "provider_stalled" | "provider_unpaid" | "provider_unreachable" | "question_gone" | "quit_timeout" | "reply_cut" | "reply_empty" | "reply_limit" | "result_cut_bytes" | "result_cut_rows" | "result_not_saved" | "rule_gone" | "runtime_lost" | "runtime_other_version" | "runtime_start_failed" | "search_failed" | "session_new" | "setting_address" | "setting_conflict" | "setting_incomplete" | "setting_invalid" | "setting_key_needed" | "setting_masked" | "setting_model_busy" | "setting_name" | "setting_name_taken" | "setting_provider_in_use" | "setting_quote" | "setting_variable" | "setup_busy" | "setup_cancelled" | "setup_install_failed" | "setup_key_configured" | "setup_key_refused" | "setup_node_missing" | "setup_node_old" | "setup_offline" | "setup_program_gone" | "shell_probe" | "source_address" | "source_administrator" | "source_file_missing" | "source_file_unreadable" | "source_login" | "source_not_here" | "source_tls" | "source_unreachable" | "sql_comment_runs" | "sql_empty" | "sql_failed" | "sql_function" | "sql_hint" | "sql_not_a_read" | "sql_read_only" | "sql_several" | "sql_timeout" | "sql_too_deep" | "sql_too_large" | "sql_unreadable" | "sql_value_too_large" | "step_limit" | "store_damaged" | "store_failed" | "store_lost" | "store_newer" | "store_restored" | "store_restored_in_part" | "store_restored_whole" | "task_attempts_used" | "task_busy" | "task_conflict" | "task_cost_limit" | "task_errand_cut_off" | "task_file" | "task_interrupted" | "task_no_draft" | "task_no_progress" | "task_option_lost" | "task_paused" | "task_paused_by_file" | "task_plan_invalid" | "task_round_limit" | "task_setup_failed" | "task_shelved" | "task_spec_changed" | "task_spec_unreadable" | "task_state" | "task_text_empty" | "task_text_too_large" | "task_time_limit" | "task_turn_cancelled" | "task_verdict_unclear" | "task_work_changed" | "task_worktree_kept" | "thinking_refused" | "tool_arguments" | "tool_failed" | "tool_stopped" | "toolkit_not_given" | "toolkit_pooled" | "toolkit_read_only" | "toolkit_remote" | "toolkit_token" | "toolkit_unused" | "transfer_busy" | "transfer_stopped" | "tray_unavailable" | "unknown_agent" | "unknown_channel" | "unknown_message" | "unknown_provider" | "unknown_source" | "unknown_task" | "unknown_toolkit" | "unsupported_content" | "window_failed" | "other";
+export type Code = "agent_bad_folder" | "agent_error" | "agent_exited" | "agent_limit" | "agent_needs_login" | "agent_not_builtin" | "agent_not_installed" | "agent_notice" | "agent_protocol" | "agent_quota" | "agent_refused" | "agent_restarted" | "agent_start_failed" | "agent_start_timeout" | "agent_still_running" | "already_running" | "answer_invalid" | "api_key_passed" | "attachment_missing" | "attachment_not_a_file" | "attachment_not_shown" | "attachment_out_of_reach" | "attachment_unreadable" | "attachments_too_large" | "attachments_too_many" | "autostart_failed" | "autostart_needs_approval" | "backup_damaged" | "backup_failed" | "bad_request" | "browser_absent" | "browser_denied" | "browser_failed" | "browser_install" | "browser_limit" | "browser_lost" | "browser_not_here" | "browser_stopped" | "budget_reached" | "caller_is_agent" | "channel_archived" | "channel_busy" | "channel_empty" | "channel_exists" | "channel_name" | "config_entangled" | "config_invalid" | "config_no_place" | "config_not_saved" | "config_not_watched" | "config_unreadable" | "config_variable_unset" | "context_shortened" | "context_too_small" | "context_trimmed" | "data_folder" | "disk_full" | "disk_read_only" | "divider_stays" | "document_empty" | "document_encrypted" | "document_scanned" | "document_too_complex" | "document_too_large" | "document_too_long" | "document_unreadable" | "document_unsupported" | "export_failed" | "fact_empty" | "fact_forgotten" | "fact_gone" | "fact_limit" | "fact_saved" | "fact_saved_everywhere" | "fact_too_long" | "folder_missing" | "git_branch_in_way" | "git_commit_refused" | "git_failed" | "git_forge_missing" | "git_inner_work" | "git_merge_refused" | "git_missing" | "git_no_branch" | "git_no_commits" | "git_no_remote" | "git_not_merged" | "git_not_repository" | "git_overlap" | "git_push_failed" | "git_request_failed" | "git_target_busy" | "git_too_old" | "git_unresolved" | "git_worktree_astray" | "git_worktree_dirty" | "glossary_invalid" | "handed_over" | "handoff_limit" | "history_in_use" | "history_left" | "history_none" | "hotkey_invalid" | "hotkey_taken" | "hotkey_unavailable" | "images_left_out" | "import_bad_line" | "import_limit" | "import_unreadable" | "ingest_cut_off" | "ingest_stopped" | "ingest_unanswered" | "key_malformed" | "key_store_failed" | "link_failed" | "link_taken" | "link_temporary" | "local_context_full" | "local_download_busy" | "local_download_failed" | "local_host_failed" | "local_model_failed" | "local_model_name" | "local_model_stopped" | "local_model_unusable" | "local_not_downloaded" | "local_remove_failed" | "local_starter_model" | "local_unavailable" | "login_failed" | "login_not_offered" | "mcp_server_failed" | "mcp_server_missing" | "message_cut" | "message_empty" | "message_in_use" | "message_not_yours" | "message_too_large" | "message_withdrawn" | "new_topic" | "no_agents" | "no_desktop" | "no_display" | "no_sources" | "no_terminal" | "not_a_member" | "not_enforced" | "not_queued" | "not_running" | "nothing_to_continue" | "open_failed" | "option_lost" | "option_unknown" | "outside_folder" | "permission_denied" | "prompt_exists" | "prompt_name" | "prompt_text" | "proposal_limit" | "provider_address" | "provider_busy" | "provider_cut_off" | "provider_failed" | "provider_garbled" | "provider_key_missing" | "provider_key_refused" | "provider_no_model" | "provider_not_api" | "provider_not_found" | "provider_redirect" | "provider_refused" | "provider_retry" | "provider_stalled" | "provider_unpaid" | "provider_unreachable" | "question_gone" | "quit_timeout" | "reply_cut" | "reply_empty" | "reply_limit" | "result_cut_bytes" | "result_cut_rows" | "result_not_saved" | "rule_gone" | "runtime_lost" | "runtime_other_version" | "runtime_start_failed" | "search_failed" | "session_new" | "setting_address" | "setting_conflict" | "setting_incomplete" | "setting_invalid" | "setting_key_needed" | "setting_masked" | "setting_model_busy" | "setting_name" | "setting_name_taken" | "setting_provider_in_use" | "setting_quote" | "setting_variable" | "setup_busy" | "setup_cancelled" | "setup_install_failed" | "setup_key_configured" | "setup_key_refused" | "setup_node_missing" | "setup_node_old" | "setup_offline" | "setup_program_gone" | "shell_probe" | "source_address" | "source_administrator" | "source_file_missing" | "source_file_unreadable" | "source_login" | "source_not_here" | "source_tls" | "source_unreachable" | "sql_comment_runs" | "sql_empty" | "sql_failed" | "sql_function" | "sql_hint" | "sql_not_a_read" | "sql_read_only" | "sql_several" | "sql_timeout" | "sql_too_deep" | "sql_too_large" | "sql_unreadable" | "sql_value_too_large" | "step_limit" | "store_damaged" | "store_failed" | "store_lost" | "store_newer" | "store_restored" | "store_restored_in_part" | "store_restored_whole" | "task_attempts_used" | "task_busy" | "task_conflict" | "task_cost_limit" | "task_errand_cut_off" | "task_file" | "task_interrupted" | "task_no_draft" | "task_no_progress" | "task_option_lost" | "task_paused" | "task_paused_by_file" | "task_plan_invalid" | "task_round_limit" | "task_setup_failed" | "task_shelved" | "task_spec_changed" | "task_spec_unreadable" | "task_state" | "task_text_empty" | "task_text_too_large" | "task_time_limit" | "task_turn_cancelled" | "task_verdict_unclear" | "task_work_changed" | "task_worktree_kept" | "term_ambiguous" | "term_cycle" | "term_exists" | "term_expansion" | "term_gone" | "term_limit" | "term_name" | "term_name_too_long" | "term_scope" | "term_synonyms" | "term_team_unused" | "term_too_long" | "term_twice" | "term_undefined" | "term_unknown" | "term_without_sql" | "thinking_refused" | "tool_arguments" | "tool_failed" | "tool_stopped" | "toolkit_not_given" | "toolkit_pooled" | "toolkit_read_only" | "toolkit_remote" | "toolkit_token" | "toolkit_unused" | "transfer_busy" | "transfer_stopped" | "tray_unavailable" | "unknown_agent" | "unknown_channel" | "unknown_message" | "unknown_provider" | "unknown_source" | "unknown_task" | "unknown_toolkit" | "unsupported_content" | "window_failed" | "other";
 
 /**
  * A request to the runtime. Unless its comment says otherwise, it is answered with [`Reply::Done`].
  */
-export type Command = { "type": "subscribe" } | { "type": "status" } | { "type": "history", channel: string, before: MessageId | null, limit: number, } | { "type": "history_from", channel: string, from: MessageId, limit: number, } | { "type": "resend", channel: string, id: MessageId, text: string, } | { "type": "delete_message", channel: string, id: MessageId, } | { "type": "send" } & NewMessage | { "type": "retry", channel: string, id: MessageId, } | { "type": "continue", channel: string, agent: string, from: MessageId | null, } | { "type": "stop", chains: Array<MessageId>, } | { "type": "unqueue", channel: string, id: MessageId, } | { "type": "new_topic", channel: string, } | { "type": "open_session", channel: string, agent: string, } | { "type": "set_option", channel: string, agent: string, option: string, value: OptionValue, } | { "type": "attach", source: AttachmentSource, draft: boolean, } | { "type": "keep_attachments", attachments: Array<Attachment>, } | { "type": "discard_attachments", attachments: Array<Attachment>, } | { "type": "attached_picture", attachment: Attachment, } | { "type": "find_files", channel: string, query: string, } | { "type": "saved_prompts" } | { "type": "save_prompt", prompt: SavedPrompt, replaces: string | null, } | { "type": "delete_prompt", name: string, } | { "type": "answer", question: string, answer: Answer, } | { "type": "revoke", rule: string, } | { "type": "decisions", limit: number, } | { "type": "login_methods", agent: string, } | { "type": "login", agent: string, method: string, } | { "type": "logged_in", agent: string, } | { "type": "mark_read", channel: string, } | { "type": "create_channel", name: string, agents: Array<string>, } | { "type": "set_members", channel: string, agents: Array<string>, } | { "type": "rename_channel", channel: string, name: string, } | { "type": "set_folder", channel: string, folder: string | null, } | { "type": "archive_channel", channel: string, archived: boolean, } | { "type": "delete_channel", channel: string, } | { "type": "restart_agent", agent: string, } | { "type": "search" } & Search | { "type": "export", channel: string | null, format: ExportFormat, } | { "type": "export_more" } | { "type": "export_file", channel: string | null, format: ExportFormat, file: string, } | { "type": "import", file: string, name: string | null, trust: boolean, } | { "type": "adopt", file: string, decline: boolean, } | { "type": "backup", request: BackupRequest, } | { "type": "progress" } | { "type": "survey" } | { "type": "test_key", provider: string, key: PastedKey | null, } | { "type": "add_agent", pick: AgentPick, channel: string | null, } | { "type": "cancel_install" } | { "type": "settings", request: SettingsRequest, } | { "type": "task", action: TaskCommand, } | { "type": "memory", request: MemoryRequest, } | { "type": "sources", request: SourceRequest, } | { "type": "mcp", toolkit: string, channel: string | null, token: string | null, } | { "type": "browser", request: BrowserRequest, } | { "type": "desktop", pid: number, problems: Array<Problem>, } | { "type": "popover", action: PopoverAction, } | { "type": "quit" };
+export type Command = { "type": "subscribe" } | { "type": "status" } | { "type": "history", channel: string, before: MessageId | null, limit: number, } | { "type": "history_from", channel: string, from: MessageId, limit: number, } | { "type": "resend", channel: string, id: MessageId, text: string, } | { "type": "delete_message", channel: string, id: MessageId, } | { "type": "send" } & NewMessage | { "type": "retry", channel: string, id: MessageId, } | { "type": "continue", channel: string, agent: string, from: MessageId | null, } | { "type": "stop", chains: Array<MessageId>, } | { "type": "unqueue", channel: string, id: MessageId, } | { "type": "new_topic", channel: string, } | { "type": "open_session", channel: string, agent: string, } | { "type": "set_option", channel: string, agent: string, option: string, value: OptionValue, } | { "type": "attach", source: AttachmentSource, draft: boolean, } | { "type": "keep_attachments", attachments: Array<Attachment>, } | { "type": "discard_attachments", attachments: Array<Attachment>, } | { "type": "attached_picture", attachment: Attachment, } | { "type": "find_files", channel: string, query: string, } | { "type": "saved_prompts" } | { "type": "save_prompt", prompt: SavedPrompt, replaces: string | null, } | { "type": "delete_prompt", name: string, } | { "type": "answer", question: string, answer: Answer, } | { "type": "revoke", rule: string, } | { "type": "decisions", limit: number, } | { "type": "login_methods", agent: string, } | { "type": "login", agent: string, method: string, } | { "type": "logged_in", agent: string, } | { "type": "mark_read", channel: string, } | { "type": "create_channel", name: string, agents: Array<string>, } | { "type": "set_members", channel: string, agents: Array<string>, } | { "type": "rename_channel", channel: string, name: string, } | { "type": "set_folder", channel: string, folder: string | null, } | { "type": "archive_channel", channel: string, archived: boolean, } | { "type": "delete_channel", channel: string, } | { "type": "restart_agent", agent: string, } | { "type": "search" } & Search | { "type": "export", channel: string | null, format: ExportFormat, } | { "type": "export_more" } | { "type": "export_file", channel: string | null, format: ExportFormat, file: string, } | { "type": "import", file: string, name: string | null, trust: boolean, } | { "type": "adopt", file: string, decline: boolean, } | { "type": "backup", request: BackupRequest, } | { "type": "progress" } | { "type": "survey" } | { "type": "test_key", provider: string, key: PastedKey | null, } | { "type": "add_agent", pick: AgentPick, channel: string | null, } | { "type": "cancel_install" } | { "type": "settings", request: SettingsRequest, } | { "type": "glossary", request: GlossaryRequest, } | { "type": "task", action: TaskCommand, } | { "type": "memory", request: MemoryRequest, } | { "type": "sources", request: SourceRequest, } | { "type": "mcp", toolkit: string, channel: string | null, token: string | null, } | { "type": "browser", request: BrowserRequest, } | { "type": "desktop", pid: number, problems: Array<Problem>, } | { "type": "popover", action: PopoverAction, } | { "type": "quit" };
 
 /**
  * Whether the `sidekicks` of a terminal is this one.
@@ -501,6 +501,35 @@ outcome: Outcome,
  * Who or what decided.
  */
 by: Decider, };
+
+/**
+ * One meaning of a term.
+ */
+export type Definition = { 
+/**
+ * Its name.
+ */
+term: string, 
+/**
+ * What it stands for.
+ */
+kind: TermKind, 
+/**
+ * What it means, in words.
+ */
+definition: string, 
+/**
+ * Where it holds: `global`, `team:NAME` or `channel:NAME`.
+ */
+scope: string, 
+/**
+ * What `{{term}}` becomes in a query.
+ */
+sql: string | null, 
+/**
+ * Its other names.
+ */
+synonyms: Array<string>, };
 
 /**
  * A change to one file.
@@ -717,6 +746,16 @@ what: Timing,
 micros: number, } } | { "viewing": string } | "hide" | { "open_link": string } | "edit_configuration" | { "recording_hotkey": boolean } | "open_logs" | "pick_folder" | { "pick_export": string } | "pick_import" | "pick_attachments" | "paste_files" | { "open_attachment": Attachment } | { "reveal_attachment": Attachment } | { "set_mode": WindowMode } | { "resize": Resize } | "reconnect";
 
 /**
+ * The answer to a [`GlossaryRequest`].
+ */
+export type GlossaryReply = { "type": "done" } | { "type": "terms", terms: Array<TermEntry>, scopes: Array<string>, } | { "type": "defined", meaning: Definition, replaced: boolean, warnings: Array<Problem>, } | { "type": "exported", count: number, text: string | null, } | { "type": "imported", added: number, changed: number, unchanged: number, warnings: Array<Problem>, } | { "type": "proposals", proposals: Array<TermProposal>, } | { "type": "ingestion" } & Ingestion;
+
+/**
+ * Unless its comment says otherwise, each is answered with [`GlossaryReply::Done`].
+ */
+export type GlossaryRequest = { "type": "list", channel: string | null, all: boolean, } | { "type": "define", meaning: Definition, edited: Definition | null, overwrite: boolean, } | { "type": "undefine", term: string, scope: string, } | { "type": "export", scope: string | null, file: string | null, } | { "type": "import", source: AttachmentSource, } | { "type": "proposals" } | { "type": "accept", ids: Array<string>, scope: string | null, } | { "type": "accept_edited", id: string, meaning: Definition, } | { "type": "reject", ids: Array<string>, } | { "type": "ingest", source: AttachmentSource, channel: string | null, agent: string | null, } | { "type": "progress" } | { "type": "cancel" };
+
+/**
  * A message that matches.
  */
 export type Hit = { 
@@ -774,6 +813,39 @@ unknown: number,
  * Tasks whose numbers belong to other tasks here.
  */
 tasks_left_out: number, };
+
+/**
+ * What reading a document has led to, so far or in the end.
+ */
+export type Ingestion = { 
+/**
+ * Who reads. Empty until it begins.
+ */
+agent: string, 
+/**
+ * How many pieces the document has.
+ */
+pieces: number, 
+/**
+ * How many of them have been read.
+ */
+read: number, 
+/**
+ * The ids of the proposals.
+ */
+proposed: Array<string>, 
+/**
+ * Definitions that the glossary has already.
+ */
+known: number, 
+/**
+ * What was left out on the way.
+ */
+warnings: Array<Problem>, 
+/**
+ * Why it ended early. The proposals made until then stay.
+ */
+problem: Problem | null, };
 
 /**
  * An adapter on its way.
@@ -1200,9 +1272,13 @@ export type QueryResult = {
  */
 source: string, 
 /**
- * As it was sent.
+ * As it was sent, with the glossary's terms expanded.
  */
 sql: string, 
+/**
+ * The glossary's definitions that it used.
+ */
+definitions: Array<Definition>, 
 /**
  * Empty if there is a `problem`.
  */
@@ -1255,12 +1331,16 @@ folder: string,
 /**
  * What is asked.
  */
-asks: Asks, };
+asks: Asks, 
+/**
+ * Set if it proposes a definition of this term. Nothing waits for such a question, and it outlasts a restart.
+ */
+term?: string, };
 
 /**
  * The result of a [`Command`].
  */
-export type Reply = "done" | { "status": Status } | { "history": { messages: Array<Message>, more: boolean, } } | { "history_from": { messages: Array<Message>, next: MessageId | null, } } | { "sent": { channel: string, chain: MessageId, turns: Array<MessageId>, } } | { "attachments": Array<Attachment> } | { "picture": Image } | { "files": { paths: Array<string>, cut: boolean, } } | { "saved_prompts": Array<SavedPrompt> } | { "session": SessionInfo } | { "decisions": Array<Decision> } | { "browser": BrowserStatus } | { "browser_log": Array<BrowserEntry> } | { "found": Found } | { "page": string } | { "exported": { messages: number, } } | { "imported": Imported } | { "progress": Progress } | { "login_methods": Array<LoginMethod> } | { "channel": { name: string, } } | { "survey": Survey } | { "settings": SettingsReply } | { "models": ModelList } | { "facts": Array<Fact> } | { "sources": SourceReply } | { "tasks": Array<TaskSummary> } | { "task": TaskDetail } | { "task_diff": TaskDiff } | { "task_patch": string } | { "task_trace": Array<TraceEntry> } | { "branches": { repo: string, branches: Array<string>, default: string, } };
+export type Reply = "done" | { "status": Status } | { "history": { messages: Array<Message>, more: boolean, } } | { "history_from": { messages: Array<Message>, next: MessageId | null, } } | { "sent": { channel: string, chain: MessageId, turns: Array<MessageId>, } } | { "attachments": Array<Attachment> } | { "picture": Image } | { "files": { paths: Array<string>, cut: boolean, } } | { "saved_prompts": Array<SavedPrompt> } | { "session": SessionInfo } | { "decisions": Array<Decision> } | { "browser": BrowserStatus } | { "browser_log": Array<BrowserEntry> } | { "found": Found } | { "page": string } | { "exported": { messages: number, } } | { "imported": Imported } | { "progress": Progress } | { "login_methods": Array<LoginMethod> } | { "channel": { name: string, } } | { "survey": Survey } | { "settings": SettingsReply } | { "models": ModelList } | { "facts": Array<Fact> } | { "sources": SourceReply } | { "tasks": Array<TaskSummary> } | { "glossary": GlossaryReply } | { "task": TaskDetail } | { "task_diff": TaskDiff } | { "task_patch": string } | { "task_trace": Array<TraceEntry> } | { "branches": { repo: string, branches: Array<string>, default: string, } };
 
 /**
  * One line from a client.
@@ -2080,6 +2160,101 @@ kind: TraceKind,
  * The phase, for a coder.
  */
 phase: PhaseId | null, };
+
+/**
+ * A definition as it stands in one channel.
+ */
+export type TermEntry = { 
+/**
+ * Agents there go by it.
+ */
+in_force: boolean, 
+/**
+ * The scope of the narrower definition that wins over it there.
+ */
+shadowed_by: string | null, 
+/**
+ * Its name.
+ */
+term: string, 
+/**
+ * What it stands for.
+ */
+kind: TermKind, 
+/**
+ * What it means, in words.
+ */
+definition: string, 
+/**
+ * Where it holds: `global`, `team:NAME` or `channel:NAME`.
+ */
+scope: string, 
+/**
+ * What `{{term}}` becomes in a query.
+ */
+sql: string | null, 
+/**
+ * Its other names.
+ */
+synonyms: Array<string>, };
+
+/**
+ * What a term stands for.
+ */
+export type TermKind = "metric" | "dimension" | "relationship" | "rule";
+
+/**
+ * A definition that has no effect until the person accepts it.
+ */
+export type TermProposal = { 
+/**
+ * Also the id of its question.
+ */
+id: string, 
+/**
+ * Who proposed it.
+ */
+agent: string, 
+/**
+ * The words that it rests on, as the agent quotes them.
+ */
+passage: string | null, 
+/**
+ * The name of the document that the agent was reading.
+ */
+document: string | null, 
+/**
+ * Whether the passage is in that document. `None` if there was no document to look in.
+ */
+found: boolean | null, 
+/**
+ * What the term means in that scope now.
+ */
+replaces: string | null, 
+/**
+ * Its name.
+ */
+term: string, 
+/**
+ * What it stands for.
+ */
+kind: TermKind, 
+/**
+ * What it means, in words.
+ */
+definition: string, 
+/**
+ * Where it holds: `global`, `team:NAME` or `channel:NAME`.
+ */
+scope: string, 
+/**
+ * What `{{term}}` becomes in a query.
+ */
+sql: string | null, 
+/**
+ * Its other names.
+ */
+synonyms: Array<string>, };
 
 /**
  * A command that the app ran for an agent.

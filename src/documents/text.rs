@@ -1,0 +1,61 @@
+//! Plain text, in whichever encoding it was saved.
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{MAX_ENCODED_BYTES, Refusal};
+
+/// Enough to tell text from anything else.
+const SAMPLE_BYTES: usize = 4096;
+
+pub(super) fn decode(bytes: &[u8]) -> Result<String, Refusal> {
+    let is_too_long = bytes.len() > MAX_ENCODED_BYTES;
+    let bytes = if is_too_long { &bytes[..SAMPLE_BYTES] } else { bytes };
+    let text = encoding(bytes).decode(bytes).0;
+    let controls = text.chars().filter(|c| c.is_control() && !c.is_whitespace()).count();
+    if text.trim_end_matches('\0').contains('\0') || controls > 2 + text.len() / 50 {
+        return Err(Refusal::Unsupported);
+    }
+    if is_too_long { Err(Refusal::TooLong) } else { Ok(text.into_owned()) }
+}
+
+/// With `\n` line ends and whole letters, and without what prints nothing.
+pub(super) fn tidy(text: &str) -> String {
+    let text = text.replace("\r\n", "\n").replace(['\r', '\x0b', '\x0c', '\u{2028}'], "\n");
+    let prints = |c: &char| matches!(c, '\n' | '\t') || !(c.is_control() || *c == '\u{feff}');
+    text.nfc().filter(prints).collect::<String>().trim_end().trim_start_matches('\n').into()
+}
+
+fn encoding(bytes: &[u8]) -> &'static Encoding {
+    match (Encoding::for_bom(bytes), bytes) {
+        (Some((marked, _)), _) => marked,
+        (None, [0, 1..=255, 0, 1..=255, ..]) => UTF_16BE,
+        (None, [1..=255, 0, 1..=255, 0, ..]) => UTF_16LE,
+        _ if is_mostly_utf8(bytes) => UTF_8,
+        _ if is_japanese(bytes) => SHIFT_JIS,
+        _ => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            detector.guess(None, Utf8Detection::Deny)
+        }
+    }
+}
+
+/// The detector takes a few sentences of Shift-JIS for Cyrillic. No other encoding reads as hiragana by chance.
+fn is_japanese(bytes: &[u8]) -> bool {
+    SHIFT_JIS.decode_without_bom_handling_and_without_replacement(bytes).is_some_and(|text| {
+        let hiragana = text.chars().filter(|c| ('ぁ'..='ん').contains(c)).count();
+        hiragana > 2 && 5 * hiragana > text.chars().filter(|c| !c.is_ascii()).count()
+    })
+}
+
+/// One stray byte must not turn every other accent into two wrong letters.
+fn is_mostly_utf8(bytes: &[u8]) -> bool {
+    let (mut good, mut bad) = (0, 0);
+    for chunk in bytes.utf8_chunks() {
+        good += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
+        bad += usize::from(!chunk.invalid().is_empty());
+    }
+    good >= 4 * bad
+}
