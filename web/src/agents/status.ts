@@ -5,7 +5,7 @@ export type Presence = AgentState | "waiting" | "still_running" | "unknown";
 
 /** What to tell the person about `agent`. */
 export function presence(agent: AgentStatus, questions: Question[]): Presence {
-  const asked = questions.find((question) => question.agent === agent.name);
+  const asked = questions.find((question) => question.agent === agent.name && !question.term);
   if (asked) return asked.asks.type === "login" ? "needs_login" : "waiting";
   return isStillRunning(agent) ? "still_running" : agent.state;
 }

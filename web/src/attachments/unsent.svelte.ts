@@ -27,6 +27,9 @@ export function attachmentsIn(parts: Part[]): Attachment[] {
 
 /** The files of each channel's draft. The runtime has their bytes, and the page only their names. */
 export class Unsent {
+  /** Set by an open dialog that takes files itself. */
+  divert: ((sources: Source[]) => void) | null = null;
+
   #app: App;
   #byChannel = $state.raw(recalled());
   #arriving = $state.raw<Arriving[]>([]);
@@ -52,6 +55,7 @@ export class Unsent {
   /** Adds to the open channel's draft. A file that is refused does not keep the others out. */
   add(sources: Source[]): void {
     const app = this.#app;
+    if (this.divert) return this.divert(sources);
     if (!app.channel || app.channel.archived || sources.length === 0) return;
     const channel = app.channel.id;
     app.failure = this.count(channel) + sources.length > MAX_FILES ? TOO_MANY : null;
@@ -161,7 +165,7 @@ function tooLarge(name: string): Problem {
 }
 
 /** A folder comes as a file too, and fails here. */
-function read(file: File): Promise<AttachmentSource | Problem> {
+export function read(file: File): Promise<AttachmentSource | Problem> {
   const { name } = file;
   return new Promise((resolve) => {
     const reader = new FileReader();

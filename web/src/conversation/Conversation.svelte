@@ -5,6 +5,7 @@
   import { untrack } from "svelte";
   import Spinner from "../controls/Spinner.svelte";
   import ProblemCard from "../problems/ProblemCard.svelte";
+  import Proposed from "../questions/Proposed.svelte";
   import QuestionCard from "../questions/QuestionCard.svelte";
   import { getApp } from "../state/context";
   import type { History } from "../state/history.svelte";
@@ -70,6 +71,9 @@
     {/snippet}
     {#snippet foot()}
       {#if !history.next}
+        {#if app.proposed.length > 0}
+          <div class="question"><Proposed questions={app.proposed} /></div>
+        {/if}
         {#each app.questions as question (question.id)}
           <div class="question"><QuestionCard {question} /></div>
         {/each}

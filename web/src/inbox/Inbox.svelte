@@ -3,6 +3,7 @@
   import Dialog from "../controls/Dialog.svelte";
   import Tabs from "../controls/Tabs.svelte";
   import Failure from "../problems/Failure.svelte";
+  import Proposed from "../questions/Proposed.svelte";
   import QuestionCard from "../questions/QuestionCard.svelte";
   import { getApp } from "../state/context";
   import { t } from "../text";
@@ -15,6 +16,7 @@
 
   const app = getApp();
   let view = $state<View>("waiting");
+  const proposed = $derived(app.live.questions.filter(({ term }) => term));
   const counts = $derived({
     waiting: app.live.questions.length,
     rules: app.live.rules.length,
@@ -31,11 +33,14 @@
     <div class="view">
       <Failure />
       {#if view === "waiting"}
-        {#each app.live.questions as question (question.id)}
+        {#each app.live.questions.filter(({ term }) => !term) as question (question.id)}
           <QuestionCard {question} showChannel />
-        {:else}
-          <Nothing title={t.inbox.noQuestions} hint={t.inbox.noQuestionsHint} />
         {/each}
+        {#if proposed.length > 0}
+          <Proposed questions={proposed} />
+        {:else if counts.waiting === 0}
+          <Nothing title={t.inbox.noQuestions} hint={t.inbox.noQuestionsHint} />
+        {/if}
       {:else if view === "rules"}
         <Rules />
       {:else}

@@ -7,7 +7,9 @@
   import { t } from "../text";
 
   const app = getApp();
-  const question = $derived(app.live.questions.find(({ channel }) => channel !== app.viewing));
+  const question = $derived(
+    app.live.questions.find(({ channel, term }) => channel !== app.viewing && !term),
+  );
 </script>
 
 {#if question && !app.away}

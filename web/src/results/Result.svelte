@@ -11,6 +11,7 @@
   import Bars from "./Bars.svelte";
   import { sorted, type Order } from "./cells";
   import { chartOf } from "./chart";
+  import Definitions from "./Definitions.svelte";
   import Grid from "./Grid.svelte";
   import Line from "./Line.svelte";
   import Sql from "./Sql.svelte";
@@ -19,7 +20,7 @@
 
   const { result, name }: { result: QueryResult; name: string } = $props();
   const app = getApp();
-  const { source, sql, table, problem } = $derived(result);
+  const { source, sql, table, problem, definitions } = $derived(result);
   const chart = $derived(chartOf(table));
   const views: View[] = $derived(chart ? ["chart", "table", "sql"] : ["table", "sql"]);
   const chosen = new Kept<View | null>(() => `${name} view`, null);
@@ -71,6 +72,7 @@
       </Tabs>
       <button class="save muted small" onclick={save}>{t.results.save}</button>
     </div>
+    {#if definitions.length > 0}<Definitions {definitions} {name} />{/if}
     {#if table.cut}<div class="remark"><Note problem={table.cut} /></div>{/if}
     {#if result.warning && view === "sql"}
       <div class="remark"><Note problem={result.warning} /></div>

@@ -1,4 +1,5 @@
 import type { Code, Problem } from "../api/types";
+import { glossaryTab } from "../glossary/place";
 import type { Panel } from "../state/app.svelte";
 
 /** The key of a context that all within Settings has. */
@@ -32,9 +33,9 @@ export function placeOf(panel: Panel | null): Place | undefined {
   return typeof panel === "object" && panel && "settings" in panel ? panel.settings : undefined;
 }
 
-/** Whether `panel` is a form. It outlasts a hidden popover, since people leave to fetch a key. */
+/** Whether `panel` is a form. It outlasts a hidden popover, since people leave to fetch a key or a file. */
 export function isForm(panel: Panel | null): boolean {
-  return FORMS.some((page) => page === placeOf(panel)?.page);
+  return FORMS.some((page) => page === placeOf(panel)?.page) || glossaryTab(panel) !== undefined;
 }
 
 /** Where Back leads. A tab has nowhere. */

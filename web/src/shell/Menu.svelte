@@ -53,6 +53,7 @@
         {@render item(t.tasks.new, () => app.tasks.show("new"))}
         {@render opener(t.inbox.title, "inbox")}
         {#if isDesktop}{@render opener(t.agents.title, "agents")}{/if}
+        {@render opener(t.glossary.title, "glossary")}
         {@render opener(t.prompts.title, "prompts")}
         {@render opener(t.memory.title, "memory")}
         {@render opener(t.browser.title, "browser")}

@@ -4,6 +4,7 @@
   import ChannelForm from "../channels/ChannelForm.svelte";
   import ChannelSettings from "../channels/ChannelSettings.svelte";
   import ChannelSwitcher from "../channels/ChannelSwitcher.svelte";
+  import { glossaryTab } from "../glossary/place";
   import Inbox from "../inbox/Inbox.svelte";
   import Palette from "../palette/Palette.svelte";
   import PromptsDialog from "../prompts/PromptsDialog.svelte";
@@ -49,6 +50,9 @@
   {#await import("../memory/MemoryDialog.svelte") then { default: Memory }}<Memory />{/await}
 {:else if app.panel === "prompts"}
   <PromptsDialog />
+{:else if glossaryTab(app.panel)}
+  {#await import("../glossary/GlossaryDialog.svelte") then { default: Glossary }}<Glossary
+    />{/await}
 {:else if app.panel === "inbox"}
   <Inbox />
 {:else if detailed && "session" in detailed}

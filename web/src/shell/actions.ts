@@ -1,6 +1,7 @@
 import type { LucideIcon } from "@lucide/svelte";
 import AppWindow from "@lucide/svelte/icons/app-window";
 import ArrowUpDown from "@lucide/svelte/icons/arrow-up-down";
+import BookA from "@lucide/svelte/icons/book-a";
 import Bookmark from "@lucide/svelte/icons/bookmark";
 import Bot from "@lucide/svelte/icons/bot";
 import Brain from "@lucide/svelte/icons/brain";
@@ -78,6 +79,14 @@ export function actions(app: App): Action[] {
     opens("channel", t.channels.settings, Sliders, inChannel),
     opens("agents", t.agents.title, Bot),
     does("add_agent", t.welcome.add, UserPlus, () => app.welcome.open()),
+    opens("glossary", t.glossary.title, BookA),
+    opens(
+      "proposals",
+      t.glossary.reviewAll,
+      BookA,
+      app.live.questions.some(({ term }) => term),
+    ),
+    opens("ingest", t.glossary.ingest, BookA),
     opens("settings", t.settings.title, Settings),
     opens("sources", t.sources.title, Database),
     opens("audit", t.sources.audit, Database),

@@ -13,6 +13,7 @@ import type {
   ToPage,
 } from "../api/types";
 import { Transfers } from "../data/transfers.svelte";
+import type { GlossaryTab } from "../glossary/place";
 import { isForm, type Place } from "../settings/place";
 import { attachmentsIn, Unsent } from "../attachments/unsent.svelte";
 import { Prompts } from "../prompts/prompts.svelte";
@@ -39,6 +40,7 @@ export type Panel =
   | "browser"
   | "inbox"
   | "memory"
+  | GlossaryTab
   | "menu"
   | "palette"
   | "shortcuts"
@@ -127,7 +129,11 @@ export class App {
   readonly turns = $derived(this.live.turns.filter(({ channel }) => channel === this.channelName));
   /** The open channel's questions. */
   readonly questions = $derived(
-    this.live.questions.filter(({ channel }) => channel === this.channelName),
+    this.live.questions.filter(({ channel, term }) => channel === this.channelName && !term),
+  );
+  /** The definitions that are proposed in it. No agent waits for those. */
+  readonly proposed = $derived(
+    this.live.questions.filter(({ channel, term }) => channel === this.channelName && term),
   );
   /** The person's messages that no agent has been given yet, and the turns that wait with them. */
   readonly queue = $derived(
@@ -279,7 +285,7 @@ export class App {
 
   #takeFiles(sources: AttachmentSource[]): void {
     const database = databaseAmong(sources);
-    if (this.tasks.place) this.tasks.receive(sources);
+    if (this.tasks.place && !this.unsent.divert) this.tasks.receive(sources);
     else if (database) this.panel = { settings: { page: "new_source", name: database } };
     else this.unsent.add(sources);
   }

@@ -6,6 +6,7 @@ export * from "./composer";
 export * from "./conversation";
 export * from "./finding";
 export * from "./memory";
+export * from "./glossary";
 export * from "./questions";
 export * from "./reading";
 export * from "./settings";
