@@ -52,6 +52,6 @@ fn every_beginning_of_a_statement_is_judged_without_a_panic() {
                 let _ = verdict(engine, &format!("{start}{}", &sql[..end]));
             }
         }
-        assert_eq!(verdict(engine, "EXPLAIN FORMAT =").err(), Some(Code::SqlUnreadable));
+        assert_eq!(verdict(engine, "EXPLAIN ANALYZE FORMAT =").err(), Some(Code::SqlUnreadable));
     }
 }
