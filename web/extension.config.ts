@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { build, type Plugin, type Rolldown } from "vite";
 
 const SOURCES = join(import.meta.dirname, "src/extension");
+/** The app fills in the worker's name as it writes the extension out. */
+const SCRIPTS = { worker: "worker-__SIDEKICKS_BUILD__.js", content: "content.js" };
 
 /** Puts the rest of the extension beside the built page, which is its side panel. */
 export function extension(): Plugin {
@@ -12,8 +14,8 @@ export function extension(): Plugin {
     async generateBundle() {
       const manifest = readFileSync(join(SOURCES, "manifest.json"));
       this.emitFile({ type: "asset", fileName: "manifest.json", source: manifest });
-      for (const name of ["worker", "content"]) {
-        this.emitFile({ type: "asset", fileName: `${name}.js`, source: await script(name) });
+      for (const [name, fileName] of Object.entries(SCRIPTS)) {
+        this.emitFile({ type: "asset", fileName, source: await script(name) });
       }
     },
   };

@@ -106,14 +106,16 @@ fn each_configuration_has_its_own_registration_and_an_old_folder_is_refreshed() 
     assert!(first["extension"] != second["extension"] && ours["name"] != theirs["name"]);
     assert_eq!(fs::read_dir(profile.join("NativeMessagingHosts")).unwrap().count(), 2);
     let folder = Path::new(second["extension"].as_str().unwrap());
-    assert_eq!(read_json(folder.join("manifest.json"))["manifest_version"], 3);
+    let manifest = read_json(folder.join("manifest.json"));
+    let worker = manifest["background"]["service_worker"].as_str().unwrap();
+    assert!(worker.contains(manifest["version"].as_str().unwrap()), "{manifest}");
 
-    for stale in ["build.txt", "worker.js", "assets/old.js"] {
+    for stale in ["build.txt", worker, "assets/old.js"] {
         fs::write(folder.join(stale), "older").unwrap();
     }
     let mut host = Host::open(&sandbox, &theirs, json!({"link": null, "start": true}));
     host.expect("connected");
-    let worker = fs::read_to_string(folder.join("worker.js")).unwrap();
+    let worker = fs::read_to_string(folder.join(worker)).unwrap();
     assert!(
         worker.contains(theirs["name"].as_str().unwrap()) && !folder.join("assets/old.js").exists()
     );

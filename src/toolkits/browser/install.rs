@@ -99,7 +99,7 @@ fn host_name(paths: &Paths) -> String {
     format!("sidekicks.host_{digits}")
 }
 
-/// The manifest's version. A browser keeps the worker that it has for as long as that stays the same.
+/// The manifest's version, and part of the worker's name. A browser keeps its worker while those stay the same.
 fn stamp_of(sources: &Files, host: &str) -> String {
     let hash = sources
         .iter()
@@ -114,6 +114,9 @@ fn write_out(paths: &Paths) -> io::Result<()> {
     sources.push(("icon.png".into(), include_bytes!("../../../resources/icons/app.png").into()));
     sources.sort();
     let stamp = stamp_of(&sources, &host);
+    for (name, _) in &mut sources {
+        *name = name.to_string_lossy().replace(PLACEHOLDERS[1], &stamp).into();
+    }
     // The runtime, a host and the command line may all get here at once.
     let turn = paths::private_file().write(true).open(paths.instance().join("extension.lock"))?;
     turn.lock()?;
@@ -128,7 +131,7 @@ fn write_out(paths: &Paths) -> io::Result<()> {
         let bytes = filled.as_ref().map_or(&bytes[..], String::as_bytes);
         files::replace_if(&folder.join(name), bytes, |_| Ok(true)).map_err(at(&folder))?;
     }
-    for old in names_in(&folder)?.iter().filter(|old| old.starts_with("assets")) {
+    for old in names_in(&folder)?.iter().filter(|old| *old != Path::new(STAMP)) {
         if !sources.iter().any(|(name, _)| name == old) {
             fs::remove_file(folder.join(old))?;
         }

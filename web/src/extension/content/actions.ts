@@ -151,10 +151,9 @@ function whereFocusIs(): string {
 function remarks(element: Element): string {
   const checked = checkedState(element);
   if (checked !== null) return ` It is now ${checked ? "checked" : "unchecked"}.`;
-  const field = focusedElement() as Partial<HTMLInputElement>;
-  const isRefused =
-    field !== element &&
-    field.form === (element as Partial<HTMLInputElement>).form &&
-    field.validationMessage;
-  return isRefused ? ` The focused field is not valid yet: ${field.validationMessage ?? ""}` : "";
+  const field = focusedElement();
+  const { form, validationMessage } = field as Partial<HTMLInputElement>;
+  const isBeside = field !== element && form === (element as Partial<HTMLInputElement>).form;
+  if (!isBeside || !validationMessage || secretOf(field)) return "";
+  return ` The focused field is not valid yet: ${validationMessage}`;
 }
