@@ -17,7 +17,10 @@
     {#each attachments as attachment, index (index)}
       {const run = () => app.tell({ reveal_attachment: attachment })}
       {const label = $derived(t.writing.reveal(attachment.name))}
-      <Chip {attachment} action={app.window.isPanel ? undefined : { label, Icon: FolderOpen, run }} />
+      <Chip
+        {attachment}
+        action={app.window.isPanel ? undefined : { label, Icon: FolderOpen, run }}
+      />
     {/each}
   </ul>
 {/if}
