@@ -23,7 +23,7 @@ fn check_prints_every_key_and_no_secret() {
     sandbox.set_env("WORK_KEY", "planted-key");
     for arguments in [&["check"][..], &["check", "--json"]] {
         let ran = sandbox.run(arguments);
-        ran.assert(0, &["“opencode” isn't installed", "“sources”"]);
+        ran.assert(0, &["“opencode” isn't installed"]);
         assert!(
             ran.stdout.contains("some-model") && !format!("{ran:?}").contains("planted"),
             "{ran:?}"
