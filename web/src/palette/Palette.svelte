@@ -1,6 +1,6 @@
 <!-- @component Reaches every channel, agent and action, and finds messages as the person types. -->
 <script lang="ts">
-  import { onDestroy } from "svelte";
+  import { onDestroy, untrack } from "svelte";
   import Dialog from "../controls/Dialog.svelte";
   import { Highlight } from "../controls/highlight.svelte";
   import Options from "../controls/Options.svelte";
@@ -38,6 +38,15 @@
     if (!entered || !isAnswered) return;
     entered = false;
     pick(items[highlight.index]);
+  });
+
+  const likely = $derived.by(() => {
+    const item = items[highlight.index];
+    return item?.group === "channels" ? item.channel.id : undefined;
+  });
+  $effect(() => {
+    const channel = likely;
+    if (channel !== undefined) return untrack(() => app.readAhead(channel));
   });
 
   onDestroy(() => void finder.find(""));

@@ -100,6 +100,7 @@ export class App {
   lastReplies = $state.raw<Message[]>([]);
 
   #transport: Transport;
+  #readAhead: History | null = null;
   /** The id of the channel that the person chose. */
   #chosen = $state(Number(recall("channel") ?? NO_CHANNEL));
   /** The name of a channel to open once the runtime lists it. */
@@ -185,6 +186,12 @@ export class App {
   /** Opens the channel `name`, now or as soon as the runtime lists it. */
   open(name: string): void {
     this.reveal(name, null);
+  }
+
+  /** Reads ahead a channel that may be opened next, so that its first frame has messages. Returns the undo. */
+  readAhead(id: number): () => void {
+    if (id !== this.history?.channel) this.#readAhead = this.#read(id);
+    return () => (this.#readAhead = null);
   }
 
   /** Opens the channel `name` at the message `id`, however old, and marks it. */
@@ -354,8 +361,15 @@ export class App {
     const id = this.channel?.id;
     this.lastReplies = [];
     if (id !== undefined && !this.history) this.drafts.adopt(id);
-    this.history = id === undefined ? null : new History(this.client, id, () => this.#nameOf(id));
-    void this.history?.refresh();
+    this.history = id === undefined ? null : this.#read(id);
+  }
+
+  /** What was read ahead has heard of no event since, and so is read again too. */
+  #read(id: number): History {
+    const early = this.#readAhead?.channel === id ? this.#readAhead : null;
+    const history = early ?? new History(this.client, id, () => this.#nameOf(id));
+    void history.refresh();
+    return history;
   }
 
   /** Only while the person is not looking, so that the marker outlasts the channel being read. */
