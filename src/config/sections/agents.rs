@@ -41,8 +41,6 @@ const REMOTE_RUNNERS: [&str; 5] = ["docker", "podman", "sbx", "ssh", "kubectl"];
 /// `@all` mentions every agent, and `you` is the person.
 const RESERVED: [&str; 2] = ["all", "you"];
 
-/// The abilities that the app itself lends.
-
 /// Whether an agent can be called `name`.
 pub fn is_agent_name(name: &str) -> bool {
     names::is_mentionable(name)

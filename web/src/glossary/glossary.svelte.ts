@@ -121,10 +121,9 @@ export class Glossary {
   }
 
   pickImport(): void {
-    this.#app.transfers.pick(
-      null,
-      async (path) => void (await this.import({ type: "file", path })),
-    );
+    this.#app.transfers.pick(null, async (path) => {
+      await this.import({ type: "file", path });
+    });
   }
 
   /** A YAML file is a glossary to import, and any other a document to read. */

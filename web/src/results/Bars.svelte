@@ -1,6 +1,7 @@
 <!-- @component One bar for each row, from a common zero. -->
 <script lang="ts">
   import { range, type Chart } from "./chart";
+  import { styled } from "./styled";
 
   const { chart }: { chart: Chart } = $props();
   const [least, greatest] = $derived(range(chart.points));
@@ -8,15 +9,17 @@
   const longest = $derived(Math.max(...chart.points.map(({ text }) => text.length)));
 </script>
 
-<ul aria-label={chart.measure} style:--room="calc(100% - {longest}ch - 8px)">
+<ul aria-label={chart.measure} {@attach styled({ "--room": `calc(100% - ${longest}ch - 8px)` })}>
   {#each chart.points as { label, value, text } (label)}
     <li>
       <span class="one-line" title={label}>{label}</span>
       <span class="track">
         <span
           class="bar"
-          style:--start={share(Math.min(value, 0) - least)}
-          style:--length={share(Math.abs(value))}
+          {@attach styled({
+            "--start": share(Math.min(value, 0) - least),
+            "--length": share(Math.abs(value)),
+          })}
         ></span>
         <span class="muted">{text}</span>
       </span>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { t } from "../text";
   import { range, type Chart, type Point } from "./chart";
+  import { styled } from "./styled";
 
   const { chart }: { chart: Chart } = $props();
   const { points, measure } = $derived(chart);
@@ -43,7 +44,8 @@
       <polyline points={path} />
     </svg>
     {#if marked}
-      <span class="dot" style:left="{x(marked)}%" style:top="{y(marked.value)}%"></span>
+      <span class="dot" {@attach styled({ left: `${x(marked)}%`, top: `${y(marked.value)}%` })}
+      ></span>
     {/if}
   </div>
   <div class="ends muted"><span>{dated(first)}</span><span>{dated(last)}</span></div>
