@@ -144,13 +144,13 @@ pub enum Command {
     /// Reads or changes the settings. Answered with [`Reply::Settings`], out of order unless it sets a preference.
     Settings { request: super::SettingsRequest },
     /// Reads or changes the glossary. Answered with [`Reply::Glossary`].
-    Glossary { request: super::GlossaryRequest },
+    Glossary { request: Box<super::GlossaryRequest> },
     /// Something about a task. [`TaskCommand`] says how each is answered.
     Task { action: TaskCommand },
     /// Reads or changes what is remembered. Answered with [`Reply::Facts`].
     Memory { request: super::MemoryRequest },
     /// Asks a database, or changes the sources. Answered with [`Reply::Sources`], out of order.
-    Sources { request: super::SourceRequest },
+    Sources { request: Box<super::SourceRequest> },
     /// Once this is answered, the connection carries MCP and nothing else. An agent's `token` decides its channel.
     Mcp { toolkit: String, channel: Option<String>, token: Option<String> },
     /// Something about the browser toolkit. [`super::BrowserRequest`] says how each is answered.

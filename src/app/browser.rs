@@ -11,7 +11,7 @@ pub(super) fn is_for_the_person(request: &BrowserRequest) -> bool {
 pub(super) fn is_kept_from_panels(command: &Command) -> bool {
     if let Command::Sources { request } = command {
         return !matches!(
-            request,
+            **request,
             SourceRequest::Query { .. }
                 | SourceRequest::Schema { .. }
                 | SourceRequest::Audit { .. }

@@ -240,7 +240,7 @@ impl Client {
                 return self.runtime.toolkits.kits.memory.answer(request).await.map(Reply::Facts);
             }
             Command::Sources { request } => {
-                return self.runtime.answer_sources(request).await.map(Reply::Sources);
+                return self.runtime.answer_sources(*request).await.map(Reply::Sources);
             }
             Command::Mcp { toolkit, channel, token } => {
                 let toolkits = &self.runtime.toolkits;
@@ -249,7 +249,7 @@ impl Client {
             }
             Command::Browser { request } => return self.answer_browser(request).await,
             Command::Glossary { request } => {
-                return self.ingestion.answer(&self.runtime, request).await.map(Reply::Glossary);
+                return self.ingestion.answer(&self.runtime, *request).await.map(Reply::Glossary);
             }
             Command::Answer { question, answer } if glossary::is_proposal(&question) => {
                 self.runtime.glossary().settle(question, answer).await?

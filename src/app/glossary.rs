@@ -18,7 +18,7 @@ pub(super) struct Ingesting(Mutex<Handle>);
 pub(super) fn takes_long(command: &Command) -> bool {
     matches!(
         command,
-        Command::Glossary { request: Request::Ingest { .. } | Request::Import { .. } }
+        Command::Glossary { request } if matches!(**request, Request::Ingest { .. } | Request::Import { .. })
     )
 }
 

@@ -1,7 +1,7 @@
 //! Plain text, in whichever encoding it was saved.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{MAX_ENCODED_BYTES, Refusal};
@@ -33,6 +33,13 @@ fn encoding(bytes: &[u8]) -> &'static Encoding {
         (None, [0, 1..=255, 0, 1..=255, ..]) => UTF_16BE,
         (None, [1..=255, 0, 1..=255, 0, ..]) => UTF_16LE,
         _ if is_mostly_utf8(bytes) => UTF_8,
+        // With only signs to go by, the detector takes £ for the Polish Ł.
+        _ if bytes.iter().all(
+            |it| matches!(it, 0..=0x80 | 0x85 | 0x91..=0x97 | 0xa0 | 0xa3 | 0xa9 | 0xae | 0xb0),
+        ) =>
+        {
+            WINDOWS_1252
+        }
         _ if is_japanese(bytes) => SHIFT_JIS,
         _ => {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);

@@ -21,7 +21,7 @@ pub use server::Admission;
 pub use tool::{Output, Tool};
 pub use visit::{News, Visit};
 
-use crate::api::{Problem, with_toolkits};
+use crate::api::{Code, Problem, with_toolkits};
 use crate::approvals::Broker;
 use crate::config::Config;
 use crate::events::Hub;
@@ -96,6 +96,16 @@ impl Services {
     /// The last good configuration.
     pub fn config(&self) -> Arc<Config> {
         lock(&self.config).clone()
+    }
+
+    /// `problem` without secrets. What a database says of a query names tables, so it loses only what is no word.
+    pub fn masked(&self, mut problem: Problem) -> Problem {
+        if problem.code == Code::SqlFailed {
+            problem.details = self.store.masked(&problem.details).into_owned();
+        } else {
+            self.secrets.scrub(&mut problem.details);
+        }
+        problem
     }
 }
 

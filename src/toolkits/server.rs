@@ -196,7 +196,8 @@ impl ServerHandler for Admission {
             outcome = self.run(request, tool.is_harmless()) => outcome,
         };
         let failure = |problem: Problem| {
-            let text = self.services().secrets.mask(&problem.to_string()).into_owned();
+            let text = self.services().masked(problem).to_string();
+            let text = self.services().store.masked(&text).into_owned();
             CallToolResult::error(vec![ContentBlock::text(text)])
         };
         Ok(outcome.map_or_else(failure, CallToolResult::from).into())

@@ -39,7 +39,7 @@ fn audit(sandbox: &Sandbox) -> Vec<Value> {
 
 /// As the popover asks.
 fn request(sandbox: &Sandbox, request: SourceRequest) -> Result<SourceReply, Problem> {
-    match sandbox.client().call(Command::Sources { request })? {
+    match sandbox.client().call(Command::Sources { request: Box::new(request) })? {
         Reply::Sources(reply) => Ok(reply),
         other => panic!("{other:?}"),
     }

@@ -72,6 +72,7 @@ fn an_outside_client_keeps_to_its_channel() {
     assert_eq!(b.call("recall", query).unwrap(), "No fact matches.");
     assert!(b.call("forget", json!({"id": id})).is_err());
     assert!(a.call("remember", json!({"words": 1})).unwrap_err().contains("missing field `text`"));
+    assert!(a.call("forget", json!({})).unwrap_err().contains("“id” from recall"));
     a.call("forget", json!({"text": "the vault code is blue"})).unwrap();
     assert_eq!(facts(&sandbox).len(), 0);
 }

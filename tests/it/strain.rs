@@ -28,7 +28,7 @@ fn talk_until_lost(mut client: Client, channel: &str, round: u64) -> Vec<String>
         client.call(Command::Subscribe).ok()?;
         for number in 0.. {
             // Now and then, one that sled keeps in a file of its own.
-            let length = if (round + number) % 37 == 0 { 20_000 } else { 1 };
+            let length = if (round + number).is_multiple_of(37) { 20_000 } else { 1 };
             let text = format!("say {round}.{number} {}; chunks 20", "Walrus ".repeat(length));
             let sent = client.call(send(channel, "alice", text.clone())).ok()?;
             let Reply::Sent { turns, .. } = sent else { panic!("{sent:?}") };

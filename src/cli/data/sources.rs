@@ -58,7 +58,7 @@ fn connect(paths: &Paths) -> Result<Client, Problem> {
 }
 
 fn call(client: &mut Client, request: SourceRequest) -> Result<SourceReply, Problem> {
-    match client.call(Command::Sources { request })? {
+    match client.call(Command::Sources { request: Box::new(request) })? {
         Reply::Sources(reply) => Ok(reply),
         _ => Err(unexpected_reply()),
     }

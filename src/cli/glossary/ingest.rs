@@ -70,7 +70,7 @@ pub(super) fn run(
 fn follow(client: Client, request: Request) -> Result<Ingestion, Problem> {
     let ((sender, mut receiver), mut meter) = (client.split(), Meter::default());
     let send = move |id, request| {
-        sender.send(&api::Request { id, command: Command::Glossary { request } })
+        sender.send(&api::Request { id, command: Command::Glossary { request: Box::new(request) } })
     };
     send(INGEST, request)?;
     let (_running, ended) = mpsc::channel::<()>();

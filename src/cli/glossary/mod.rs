@@ -194,7 +194,7 @@ fn connect(paths: &Paths) -> Result<Client, Problem> {
 }
 
 fn call(client: &mut Client, request: Request) -> Result<Answered, Problem> {
-    match client.call(Command::Glossary { request })? {
+    match client.call(Command::Glossary { request: Box::new(request) })? {
         Reply::Glossary(answered) => Ok(answered),
         _ => Err(unexpected_reply()),
     }

@@ -75,7 +75,10 @@ impl Reader<'_> {
             let fields = entry.fields(&["url", "channels", "functions"])?;
             let (written, place) = (require(entry, &fields, "url")?, fields.get("url"));
             let mut url = reader.source_address(written, &place)?;
-            if url.contains("://") || url.starts_with("${") {
+            // A connection string in keywords would be taken for a path, and shown with its password.
+            let has_keywords =
+                ["password=", "pwd=", "dbname="].iter().any(|it| url.to_lowercase().contains(it));
+            if url.contains("://") || url.starts_with("${") || has_keywords {
                 check_address(&url, &place, &DATABASE_SCHEMES)?;
             } else {
                 url = reader.absolute(&url).to_string_lossy().into();

@@ -96,13 +96,15 @@ impl Errand<'_> {
             self.kit.link(page.as_ref().map(|it| &*it.tab.session)).await?.session.clone();
         // Loading over a tab that the caller was never given would throw the person's page away.
         let is_own = page.as_ref().is_none_or(|page| held.contains(&page.tab));
-        self.entry.step.cautions = self.cautions(&[&site]);
+        let onward = site::passed_on(url.as_str());
+        let sites: Vec<_> = onward.iter().chain([&site]).map(String::as_str).collect();
+        self.entry.step.cautions = self.cautions(&sites);
+        let is_automatic = is_own && self.covers(&sites);
         let (kind, order) = match &page {
             Some(page) => ("navigate", page.with(json!({ "url": url.as_str() }))),
             None => ("open", json!({ "url": url.as_str() })),
         };
-        let effect =
-            self.carry_out(&session, (kind, order), is_own && self.covers(&[&site])).await?;
+        let effect = self.carry_out(&session, (kind, order), is_automatic).await?;
         if let Some(tab) = effect.tab.as_ref().or(effect.opened.as_ref()) {
             self.grant(&TabKey { session: session.clone(), id: tab.id }, site);
         }
@@ -137,10 +139,11 @@ impl Errand<'_> {
         let own = site::of(&page.url);
         let elsewhere = |url: &&String| site::of(url).is_some_and(|site| Some(site) != own);
         let frame = Some(&target.origin).filter(elsewhere);
-        let leads_to = target.leads_to.as_ref().filter(elsewhere);
+        let onward = target.leads_to.as_deref().map(site::passed_on).unwrap_or_default();
+        let leads_to = target.leads_to.as_ref().filter(|url| elsewhere(url) || !onward.is_empty());
         let urls = [Some(&page.url), frame, leads_to];
         let sites: Vec<_> = urls.into_iter().flatten().filter_map(|url| site::of(url)).collect();
-        let sites: Vec<_> = sites.iter().map(String::as_str).collect();
+        let sites: Vec<_> = sites.iter().chain(&onward).map(String::as_str).collect();
         let is_named_key = |key: &str| {
             self.entry.step.action == Action::Press
                 && key.rsplit('+').next().is_some_and(|it| it.chars().count() > 1)

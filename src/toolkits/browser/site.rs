@@ -36,6 +36,12 @@ pub(super) fn of(url: &str) -> Option<String> {
     Some(url.port().map_or_else(|| host.into(), |port| format!("{host}:{port}")))
 }
 
+/// The sites whose addresses are in the query of `url`, as they are for a page that redirects.
+pub(super) fn passed_on(url: &str) -> Vec<String> {
+    let Ok(url) = Url::parse(url) else { return Vec::new() };
+    url.query_pairs().flat_map(|(key, value)| [of(&key), of(&value)]).flatten().collect()
+}
+
 pub(super) fn of_page(url: &str) -> Result<String, Problem> {
     of(url).ok_or_else(|| failure("Only http and https pages can be used."))
 }
@@ -86,6 +92,10 @@ mod tests {
         assert_eq!(of("https://www.example.com.:443/a"), of("http://example.com"));
         assert_ne!(of("https://a.example.com"), of("https://example.com"));
         assert_eq!(of("http://127.0.0.1:81/").as_deref(), Some("127.0.0.1:81"));
+        assert_eq!(
+            passed_on("https://example.com/go?q=a.b&to=https%3A%2F%2Fexample.org/x"),
+            ["example.org"]
+        );
     }
 
     #[test]

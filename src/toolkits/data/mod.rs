@@ -92,7 +92,7 @@ impl Kit {
         let target = self.target(name, source, password).await?;
         let _turn = self.running.acquire().await;
         let schema = schema::read(&target, self.services.config().limits.query_timeout).await;
-        schema.map_err(|problem| self.masked(problem))
+        schema.map_err(|problem| self.services.masked(problem))
     }
 
     /// The source that `name` means to `caller`. An empty name means the only one.
@@ -134,11 +134,6 @@ impl Kit {
         }
         self.services.secrets.add(&password);
         Ok(Target { name: name.into(), address, password })
-    }
-
-    fn masked(&self, mut problem: Problem) -> Problem {
-        self.services.secrets.scrub(&mut problem.details);
-        problem
     }
 
     fn publish(&self, config: &Config) {

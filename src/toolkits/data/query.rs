@@ -64,7 +64,7 @@ impl Kit {
         let mut entry = AuditEntry {
             at: Timestamp::now(),
             source: name.clone(),
-            sql: self.services.secrets.mask(&shown).into(),
+            sql: store.masked(&shown).into(),
             by: caller.map_or(PERSON, |it| it.agent.as_str()).into(),
             channel: caller.and_then(|it| Some(it.place.as_ref()?.name.clone())),
             outcome: QueryOutcome::Unfinished,
@@ -94,7 +94,7 @@ impl Kit {
             }
             Err(problem) => {
                 result.refused = problem.refuses_a_query();
-                result.problem = Some(self.masked(problem));
+                result.problem = Some(self.services.masked(problem));
                 entry.outcome =
                     if result.refused { QueryOutcome::Refused } else { QueryOutcome::Failed };
             }

@@ -31,6 +31,7 @@ struct Forget {
     /// The fact's id, as recall gives it.
     id: Option<String>,
     /// Or its exact words.
+    #[serde(alias = "query", alias = "fact")]
     text: Option<String>,
 }
 
@@ -89,12 +90,15 @@ impl Kit {
             (Some(id), _) => {
                 self.facts.in_force(channel_of(call))?.into_iter().find(|it| it.id == id)
             }
-            (None, text) => self.facts.same(&Draft::new(
-                &text.unwrap_or_default(),
-                channel_of(call),
-                false,
-                None,
-            )?)?,
+            (None, None) => {
+                let problem = Problem::new(Code::ToolArguments).with("tool", &call.tool);
+                return Err(
+                    problem.because("Give the fact's “id” from recall, or its exact “text”.")
+                );
+            }
+            (None, Some(text)) => {
+                self.facts.same(&Draft::new(&text, channel_of(call), false, None)?)?
+            }
         };
         let fact = fact.ok_or(Code::FactGone)?;
         require_consent(call, format!("Forget “{}”", fact.text)).await?;

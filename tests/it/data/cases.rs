@@ -41,7 +41,7 @@ pub fn assert_all_come_out_right(sandbox: &Sandbox, server: &str) {
     for (sql, is_allowed) in cases {
         let request = SourceRequest::Query { source: "shop".into(), sql: sql.clone() };
         let Ok(Reply::Sources(SourceReply::Result { result })) =
-            client.call(Command::Sources { request })
+            client.call(Command::Sources { request: Box::new(request) })
         else {
             panic!("no result for {sql}");
         };

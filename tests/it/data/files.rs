@@ -176,3 +176,28 @@ fn two_thousand_tables_fit_a_prompt_and_any_of_them_can_be_found() {
         );
     }
 }
+
+#[test]
+fn a_full_text_table_takes_arguments() {
+    let sandbox = shop(SHOP);
+    change(
+        &sandbox,
+        "CREATE VIRTUAL TABLE jots USING fts5(body); INSERT INTO jots VALUES ('hello'), ('bye')",
+    );
+    assert_eq!(query(&sandbox, "shop", "SELECT * FROM jots('hello')")["rows"], json!([["hello"]]));
+}
+
+#[test]
+fn a_word_from_a_variable_stays_readable_and_a_password_in_keywords_does_not() {
+    let mut sandbox = shop(
+        "sources: { shop: { url: ROOT/shop.db } }\nagents: { a: { command: AGENT, start: lazy, env: { A: '${WORD}' } } }",
+    );
+    sandbox.set_env("WORD", "analytics");
+    sandbox.run(&["data", "query", "shop", "SELECT * FROM analytics"]).assert(1, &["analytics"]);
+    assert_eq!(audit(&sandbox)[0]["sql"], "SELECT * FROM analytics");
+
+    sandbox.write_config("sources: { shop: { url: host=db password=planted dbname=shop } }");
+    let ran = sandbox.run(&["check"]);
+    ran.assert(2, &["postgres://"]);
+    assert!(!ran.stderr.contains("planted"), "{ran:?}");
+}

@@ -92,6 +92,9 @@ fn mariadb() {
         "-100:00:00"
     ]);
     assert_eq!(query(&sandbox, "shop", "SELECT * FROM kinds")["rows"][0], row);
+    let long = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000) \
+                SELECT count(*), length(group_concat(repeat('x', 999))) FROM n";
+    assert_eq!(query(&sandbox, "shop", long)["rows"], json!([[2000, 1_999_999]]));
     assert!(sandbox.ok(&["data", "schema", "shop"]).contains("h varchar(9) -- Why"));
 
     // In this mode, the server would end the string where the guard does not.

@@ -65,6 +65,7 @@ fn every_encoding_and_separator_reads_like_a_clean_file() {
     }
     for (encoding, words) in [
         (SHIFT_JIS, "純売上とは、売上から返金を引いたものです。"),
+        (WINDOWS_1252, "A large order is one over £500."),
         (EUC_KR, "순매출은 매출에서 환불을 뺀 금액입니다."),
     ] {
         assert_eq!(text("a.md", &encoding.encode(words).0), words);

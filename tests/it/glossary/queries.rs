@@ -124,6 +124,7 @@ fn a_term_is_expanded_only_where_it_is_code_and_never_past_the_guard() {
         "prose (global)",
     ];
     assert_eq!(report["definitions"], json!(used));
+    assert_eq!(run("WITH r AS ({{report}}) SELECT * FROM r").unwrap()["rows"], json!([[45]]));
     let literal = run("SELECT '{{egg}}''{{egg}}' AS \"{{egg}}\" /* {{egg}} */ -- {{egg}}").unwrap();
     assert_eq!(literal["rows"], json!([["{{egg}}'{{egg}}"]]));
     for (sql, words) in [

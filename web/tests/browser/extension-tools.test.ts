@@ -236,3 +236,34 @@ test("work and pictures stay on their tab when the person turns to another", asy
   expect(tabs).toContain(`[in front]: ${rig.other.name} (not shared`);
   expect(tabs).not.toContain("private");
 });
+
+test("common ways of drawing a page are read, and a changed number or row is noticed", async () => {
+  const client = rig.fresh();
+  const page = await rig.open(
+    client,
+    rig.site.page(
+      "/drawn",
+      `<meta name="color-scheme" content="dark"><h1>Dark heading</h1>
+      <span style="position:absolute;clip:rect(0 0 0 0)">$19.99</span><span aria-hidden="true">$19.99</span>
+      <input type="checkbox" aria-label="Select row" style="opacity:0"><iframe width="0" height="0" srcdoc="SECRET"></iframe>
+      <input aria-label="Amount" oninput="this.value = this.value.replace(/[^0-9]/g, '')">
+      <input aria-label="Frozen" value="abc" oninput="this.value = 'abc'">
+      <ul><li><b>Draft</b> <button onclick="document.title = 'deleted'">Delete</button></li></ul>`,
+    ),
+  );
+  const outline = await client.ok("read_page");
+  for (const words of ["Dark heading", "$19.99", 'checkbox "Select row"'])
+    expect(outline).toContain(words);
+  expect(outline).not.toContain("SECRET");
+  expect(await client.fails("fill", { text: "Amount", value: "-12.50" })).toContain('holds "1250"');
+  expect(await client.fails("type_text", { text: "Frozen", value: "b" })).toContain('holds "abc"');
+
+  await expect.poll(() => rig.waiting).toEqual([]);
+  rig.verdict = "wait";
+  const refusal = client.fails("click", { text: "Delete" });
+  const card = await rig.card();
+  await page.locator("li b").evaluate((it) => (it.textContent = "Account"));
+  await rig.runtime.run("approve", card);
+  expect(await refusal).toContain("has changed");
+  expect(await page.title()).not.toBe("deleted");
+});

@@ -55,8 +55,15 @@ impl Server for Mysql {
         let row = self.0.fetch_one(SESSION).await?;
         let field = |at| row.try_get_unchecked::<String, _>(at);
         let limit = job.timeout.as_millis().clamp(1, i32::MAX as u128);
+        // Left as they are, the other two would cut a recursion or a list short with only a warning.
+        let longest =
+            format!("group_concat_max_len = {}", job.max_bytes.saturating_add(1).min(1 << 30));
         let deadline = match field(1)?.contains("MariaDB") {
-            true => format!("max_statement_time = {}", limit as f64 / 1000.0),
+            true => format!(
+                "max_statement_time = {}, max_recursive_iterations = {}",
+                limit as f64 / 1000.0,
+                u32::MAX
+            ),
             false => format!("max_execution_time = {limit}"),
         };
         let is_kept = |mode: &&str| {
@@ -79,7 +86,9 @@ impl Server for Mysql {
         }
         let start = "SET SESSION TRANSACTION READ ONLY; START TRANSACTION READ ONLY";
         self.0
-            .execute(raw(format!("SET SESSION sql_mode = '{modes}', {deadline}; {start}")))
+            .execute(raw(format!(
+                "SET SESSION sql_mode = '{modes}', {deadline}, {longest}; {start}"
+            )))
             .await?;
         let stop = format!("KILL {}", field(0)?.parse::<u64>().unwrap_or_default());
         Ok(Session { stop, is_administrator: field(3)? == "1" })

@@ -94,11 +94,13 @@ fn mentioned(terms: &[Term], text: &str) -> Vec<usize> {
 
 /// Its words in the singular, each between spaces.
 fn phrase(text: &str) -> String {
-    let singular = |word: &String| match word.strip_suffix("ies") {
-        Some(stem) => format!("{stem}y "),
-        None if word.len() > 3 => format!("{} ", word.trim_end_matches(['s', 'e'])),
-        None => format!("{word} "),
-    };
+    let singular =
+        |word: &String| match word.strip_suffix("ies").or_else(|| word.strip_suffix("ie")) {
+            Some(stem) => format!("{stem}y "),
+            None if word.len() == 4 && word.ends_with("es") => format!("{} ", &word[..3]),
+            None if word.len() > 3 => format!("{} ", word.trim_end_matches(['s', 'e'])),
+            None => format!("{word} "),
+        };
     format!(" {}", search::words(text).iter().map(singular).collect::<String>())
 }
 

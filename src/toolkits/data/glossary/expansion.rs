@@ -63,7 +63,9 @@ impl Expansion<'_> {
             if let Some((name, after)) = rest.strip_prefix("{{").and_then(|it| it.split_once("}}"))
             {
                 let is_alone = rest.len() == sql.trim_start().len() && bare(after).is_empty();
-                self.insert(name, is_alone)?;
+                let is_enclosed =
+                    self.done.sql.trim_end().ends_with('(') && after.trim_start().starts_with(')');
+                self.insert(name, is_alone || is_enclosed)?;
                 rest = after;
             } else {
                 // Past a `{{` that nothing closes, there is no name left to find.

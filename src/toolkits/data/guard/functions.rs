@@ -92,6 +92,7 @@ pub(super) fn check(
             || is_allowed(&full())
             || declared.contains(&at)
             || is_alias_or_type(before)
+            || (rules.engine == Sqlite && is_sqlite_table(name, before))
         {
             continue;
         }
@@ -120,6 +121,12 @@ fn is_grammar(token: &Token, engine: Engine) -> bool {
         Sqlite => SQLITE_GRAMMAR,
     };
     GRAMMAR.split(' ').chain(own.split(' ')).any(|word| token.is(word))
+}
+
+/// In SQLite, what takes arguments after `FROM` is a virtual table, such as a full-text index, or a pragma.
+fn is_sqlite_table(name: &str, before: &[Token]) -> bool {
+    !name.starts_with("pragma_")
+        && matches!(before, [.., one, two] if two.is_any(&["from", "join"]) && !one.is("distinct"))
 }
 
 /// Whether no expression can begin after `before`, so that a name there is a type's or an alias.

@@ -13,9 +13,11 @@ import { defaultButton, focus, planTyping, press, strokeOf } from "./keys";
 import { describe, describeInContext, shorten } from "./names";
 import { outline } from "./outline";
 import { click, reach } from "./pointer";
-import { survey, type Seen, type Survey } from "./survey";
+import { refOf } from "./refs";
+import { lineage, survey, type Seen, type Survey } from "./survey";
 
 const MAX_NEWS = 1500;
+const BOXES = 'form, dialog, [role$="dialog"], tr, [role="row"], li';
 
 interface Done {
   readBack: ReadBack;
@@ -82,8 +84,16 @@ function target(page: Survey, seen: Seen, deed: Deed): Answer<"aim"> {
   const description =
     seen.role && [...page.all.values()].some(isEqual) ? describeInContext(page, seen) : plain;
   const [leads_to, secret] = [destination(seen.element, deed), secretOf(seen.element)];
-  const fingerprint = JSON.stringify([description, leads_to, secret, location.href]);
+  const around = deed.action === "fill" ? null : surroundings(page, seen);
+  const fingerprint = JSON.stringify([description, leads_to, secret, location.href, around]);
   return { description, fingerprint, origin, leads_to, secret };
+}
+
+/** What a button does depends on the form or row around it, which a page may reuse for something else. */
+function surroundings(page: Survey, seen: Seen): string[] | null {
+  const box = lineage(seen).find(({ element }) => element.matches(BOXES));
+  const lines = box ? outline(page, refOf(box.element)).lines : null;
+  return lines?.map((line) => line.replace(/\[ref=\w+\]/g, "")) ?? null;
 }
 
 /** Where the link or the form that the deed sets off would go. */

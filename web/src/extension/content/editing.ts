@@ -96,8 +96,9 @@ export function holds(element: HTMLElement, isRight: (content: string) => boolea
 
 /** A page may add spaces and punctuation, as to a telephone number. */
 function isSame(actual: string, wanted: string): boolean {
-  const isNumber = actual !== "" && wanted !== "" && Number(actual) === Number(wanted);
-  return isNumber || (bare(wanted) ? bare(actual) === bare(wanted) : tidy(actual) === tidy(wanted));
+  const areNumbers = [actual, wanted].every((it) => it.trim() !== "" && !isNaN(Number(it)));
+  if (areNumbers) return Number(actual) === Number(wanted);
+  return bare(wanted) ? bare(actual) === bare(wanted) : tidy(actual) === tidy(wanted);
 }
 
 export function bare(text: string): string {

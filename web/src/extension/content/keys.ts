@@ -114,6 +114,7 @@ export function planTyping(
   requireWritable(element);
   return async () => {
     await focus(element);
+    const before = contentOf(element);
     const characters = Array.from(text.replace(/\r\n?/g, "\n"));
     for (const [index, character] of characters.entries()) {
       // What was approved is this field, and not the one that the page moves on to.
@@ -122,8 +123,10 @@ export function planTyping(
       press(page, element, { key: character === "\n" ? "Enter" : character });
     }
     // Enter may have sent the text away, which empties the field.
-    return () =>
-      holds(element, (content) => text.includes("\n") || bare(content).includes(bare(text)));
+    const isTyped = (content: string) =>
+      (content !== before || !text.trim() || content === text) &&
+      bare(content).includes(bare(text));
+    return () => holds(element, (content) => text.includes("\n") || isTyped(content));
   };
 }
 

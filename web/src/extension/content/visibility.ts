@@ -5,6 +5,8 @@ const [LEAST_SIZE, LEAST_TEXT_HEIGHT] = [2, 4];
 const LEAST_OPACITY = 0.1;
 /** Something that is placed this far below the page's end was put out of sight. */
 const FAR_BELOW = 9000;
+/** Pages lay these, transparent, over a control that they draw themselves. */
+const OVERLAID_CONTROLS = 'select, input[type="checkbox"], input[type="radio"]';
 
 type Area = Pick<DOMRect, "left" | "top" | "right" | "bottom">;
 
@@ -35,19 +37,24 @@ export function pageSetting(root: Element, body: Element): Setting {
   const slack = styles[1]?.direction === "rtl" ? root.scrollWidth - root.clientWidth : 0;
   const [left, top] = [-scrollX - slack, -scrollY - body.scrollTop];
   const area = { left, top, right: isLocked ? innerWidth : Infinity, bottom: Infinity };
-  const isWhite = window === parent && !styles[0]?.colorScheme.includes("dark");
+  const mayBeDark =
+    document.querySelector('meta[name="color-scheme"][content*="dark"]') !== null ||
+    styles[0]?.colorScheme.includes("dark");
+  const isWhite = window === parent && !mayBeDark;
   return { area, placedArea: area, opacity: 1, backdrop: isWhite ? "rgb(255, 255, 255)" : null };
 }
 
 /** `null` if neither the element nor anything in it can be seen. */
 export function appearance(element: Element, outer: Setting): Appearance | null {
-  if (element.getAttribute("aria-hidden") === "true") return null;
+  if (element.getAttribute("aria-hidden") === "true" && !hasTwin(element)) return null;
+  if (element.localName === "iframe" && isEmptyFrame(element)) return null;
   const style = getComputedStyle(element);
   const { display, position } = style;
   if (display === "none") return null;
   if (display === "contents") return { ...outer, style, isShown: false };
   const faded = /opacity\(([\d.]+)\)/.exec(style.filter)?.[1] ?? 1;
-  const opacity = outer.opacity * Number(style.opacity) * Number(faded);
+  const own = element.matches(OVERLAID_CONTROLS) ? 1 : Number(style.opacity);
+  const opacity = outer.opacity * own * Number(faded);
   const box = element.getBoundingClientRect();
   if (opacity < LEAST_OPACITY || isCutAway(style, box)) return null;
 
@@ -80,6 +87,17 @@ export function isLegible(text: Text, { style, area, backdrop, opacity }: Appear
   if (isFaint && style.backgroundClip !== "text" && style.textShadow === "none") return false;
   range.selectNodeContents(text);
   return shows(range.getBoundingClientRect(), area, LEAST_TEXT_HEIGHT);
+}
+
+/** Pages say a price or a name twice: for the eye, and out of sight for a screen reader. */
+function hasTwin({ textContent, previousElementSibling, nextElementSibling }: Element): boolean {
+  const [words, siblings] = [textContent.trim(), [previousElementSibling, nextElementSibling]];
+  return words !== "" && siblings.some((it) => it?.textContent.trim() === words);
+}
+
+/** Its border gives it a size, even when nothing inside can show. */
+function isEmptyFrame({ clientWidth, clientHeight }: Element): boolean {
+  return Math.min(clientWidth, clientHeight) < LEAST_TEXT_HEIGHT;
 }
 
 function shows(box: Area, area: Area, leastHeight: number): boolean {
