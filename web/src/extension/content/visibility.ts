@@ -92,7 +92,9 @@ export function isLegible(text: Text, { style, area, backdrop, opacity }: Appear
 /** Pages say a price or a name twice: for the eye, and out of sight for a screen reader. */
 function hasTwin({ textContent, previousElementSibling, nextElementSibling }: Element): boolean {
   const [words, siblings] = [textContent.trim(), [previousElementSibling, nextElementSibling]];
-  return words !== "" && siblings.some((it) => it?.textContent.trim() === words);
+  return (
+    words !== "" && siblings.some((it) => it?.textContent.trim() === words && it.checkVisibility())
+  );
 }
 
 /** Its border gives it a size, even when nothing inside can show. */
