@@ -51,8 +51,11 @@
     return [...held.filter((index) => index >= 0), ...last];
   });
 
+  // Two frames, since rows that the first has measured may show only in the second.
   $effect(() => {
-    if (history.loaded && !isOpen) return afterPaint(() => (isOpen = true));
+    if (!history.loaded || isOpen) return;
+    let cancel = afterPaint(() => (cancel = afterPaint(() => (isOpen = true))));
+    return () => cancel();
   });
 
   onMount(() => keeper.watch(viewport, end));

@@ -18,7 +18,8 @@ export function reportTimings(app: App): void {
   });
 
   $effect.root(() => {
-    $effect(() => {
+    // Ahead of the list, whose work for the second frame would otherwise count towards the first.
+    $effect.pre(() => {
       const [history, from] = [app.history, inputAt];
       if (!history || from === null) return;
       const look = () => {
